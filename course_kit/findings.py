@@ -16,6 +16,7 @@ Kind = Literal[
     "uninitialized",
     "race",
     "barrier-divergence",
+    "undefined",
 ]
 ALL_KINDS: tuple[Kind, ...] = get_args(Kind)
 Severity = Literal["error", "warning"]

@@ -22,6 +22,7 @@ SUBJECTS: dict[Kind, str] = {
     "uninitialized": "unwritten values",
     "race": "races",
     "barrier-divergence": "barriers",
+    "undefined": "undefined behaviour",
 }
 
 
