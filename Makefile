@@ -21,10 +21,9 @@ endif
 
 RUN := "$(KIT_PYTHON)" -m
 PYTEST := $(RUN) pytest -n $(WORKERS) --maxprocesses 8 --dist worksteal
-HARDWARE_TESTS = $(sort $(shell grep -rl --include='test_*.py' mark.hardware tests))
 KIT_CPP = $(shell find course_kit -name '*.h' -o -name '*.cpp')
 
-.PHONY: lab test test-quick test-hardware bench bench-device lint set-up set-up-dev
+.PHONY: lab test test-quick test-hardware wheelhouse bench bench-device lint set-up set-up-dev
 
 lab: set-up
 	@$(RUN) course_kit lab $(if $(DIR),"$(DIR)") $(if $(SPELLING),--spelling $(SPELLING)) -- $(ARGS)
@@ -35,10 +34,14 @@ test: set-up-dev
 test-quick: set-up-dev
 	$(PYTEST) -m "not slow" $(ARGS)
 
-# One process, because the tests share one device.
-test-hardware: set-up-dev
+# Beside a wheelhouse nothing is installed: the machine's own Python has torch and Triton.
+test-hardware: $(if $(wildcard wheelhouse),,set-up-dev)
 	$(if $(filter cuda musa npu,$(BACKEND)),,$(error Name the device: BACKEND=cuda, musa or npu))
-	$(RUN) pytest $(HARDWARE_TESTS) -v -m hardware --backend $(BACKEND) --part $(PART) $(ARGS)
+	$(if $(wildcard wheelhouse),"$(PYTHON)" -m,$(RUN)) benchmarks.device.suite \
+	  --backend $(BACKEND) --share $(PART) $(if $(PARTS),--parts $(PARTS)) $(ARGS)
+
+wheelhouse:
+	"$(PYTHON)" tools/pack_wheelhouse.py $(ARGS)
 
 bench:
 	$(SET_UP) all dev bench

@@ -1,4 +1,4 @@
-"""What every test shares: its environment, the `needs` marker and the hardware suite's options."""
+"""What every test shares: its environment and the `needs` marker."""
 
 import importlib.util
 import os
@@ -8,12 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from course_kit.backends.select import load_backend
-
 ROOT = Path(__file__).parent.parent
-OWN_LANGUAGES = {"cuda": "cuda", "musa": "musa", "npu": "ascendc"}
 
-# The hardware suite must run in an environment that has only the course's own dependencies.
+# `make test SETUP=no` may run where only the course's own dependencies are installed.
 if importlib.util.find_spec("hypothesis"):
     from hypothesis import HealthCheck, settings
 
@@ -28,39 +25,12 @@ if importlib.util.find_spec("hypothesis"):
     settings.load_profile("seeded")
 
 
-def pytest_addoption(parser):
-    group = parser.getgroup("course")
-    group.addoption(
-        "--backend",
-        choices=["sim", *OWN_LANGUAGES],
-        default="sim",
-        help="where the lessons and solutions run",
-    )
-    group.addoption("--part", default="1/1", metavar="K/N", help="run the Kth of N shares")
-
-
-def pytest_configure(config):
-    os.environ["COURSE_KIT_BACKEND"] = config.getoption("backend")
+def pytest_configure():
+    os.environ["COURSE_KIT_BACKEND"] = "sim"
     # Kept between runs, so that the simulator's runtime is compiled once.
     os.environ.setdefault("COURSE_KIT_CACHE", str(ROOT / "build" / "test-cache"))
     # The environment need not be activated for a test to start `course-kit`.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-
-
-def pytest_sessionstart(session):
-    name = session.config.getoption("backend")
-    if name != "sim" and (obstacle := load_backend(name).obstacle(OWN_LANGUAGES[name])):
-        pytest.exit(f"Nothing ran on hardware. {obstacle}", pytest.ExitCode.TESTS_FAILED)
-
-
-@pytest.hookimpl(trylast=True)  # so that the parts share out what `-m` and `-k` have left
-def pytest_collection_modifyitems(config, items):
-    part, _, parts = config.getoption("part").partition("/")
-    if not (part.isdecimal() and parts.isdecimal() and 1 <= int(part) <= int(parts)):
-        raise pytest.UsageError("A part is written K/N with K from 1 to N, such as 2/4.")
-    chosen = items[int(part) - 1 :: int(parts)]
-    config.hook.pytest_deselected(items=list(set(items) - set(chosen)))
-    items[:] = chosen
 
 
 @pytest.hookimpl(tryfirst=True)

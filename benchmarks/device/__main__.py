@@ -2,31 +2,39 @@
 
 import argparse
 import sys
-import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.device import bare_machine
 from course_kit.errors import KitError
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser("python3 -m benchmarks.device", description=__doc__)
-    add = parser.add_argument
-    add("--rehearse", action="store_true", help="on the simulator, at tiny sizes, with no timings")
-    add("--only", nargs="+", default=[""], metavar="WORD", help="the rows whose names contain one")
-    add("--seconds", type=float, default=450, help="when to stop (default: %(default)s)")
-    add("--json", type=Path, default=Path("build/device.json"), help="default: %(default)s")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="course-kit-") as scratch:
-        stood_in_for = bare_machine.prepare(Path(scratch))
-        from benchmarks.device import whole_run  # It may need the stand-ins.
+def benchmark(options: argparse.Namespace, stood_in_for: list[str]) -> bool:
+    """Whether every row was reached, and none failed, differed or missed its target."""
+    from benchmarks.device import subjects, whole_run  # They may need the stand-ins.
+    from benchmarks.device.results import Results
+    from benchmarks.device.whole_run import Batch
+    from benchmarks.device.works import WORKS
+    from course_kit.backends.cuda import BACKEND
 
-        try:
-            return 0 if whole_run.run(options, stood_in_for) else 1
-        except (KitError, OSError) as error:
-            print(error, file=sys.stderr)
-            return 2
+    deadline = time.monotonic() + options.seconds
+    try:
+        device = None if options.rehearse else whole_run.describe_device(BACKEND)
+    except KitError as error:
+        raise KitError(
+            f"Nothing was measured. {error} To try this benchmark without a GPU, add --rehearse."
+        ) from None
+    compared = [Batch("comparison", names) for names in subjects.batches()]
+    batches = whole_run.only([Batch("speed", list(WORKS)), *compared], options.only)
+    facts = {"simulated": options.rehearse, "device": device, "stand_ins": stood_in_for}
+    results = Results(options.json, facts)
+    print(whole_run.heading(device), end="\n\n", flush=True)
+    whole_run.run(batches, results, deadline=deadline, rehearsal=options.rehearse)
+    print(results)
+    return whole_run.outcomes(batches, results) <= set(whole_run.SOUND)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    parser = bare_machine.parser("python3 -m benchmarks.device", __doc__, Path("build/device.json"))
+    parser.add_argument("--seconds", type=float, default=450, help="when to stop (default: 450)")
+    sys.exit(bare_machine.run(benchmark, parser.parse_args()))

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarks.device.bare_machine import ROOT
@@ -15,9 +15,19 @@ SCENARIOS_IN_A_BATCH = 8
 
 def batches() -> list[list[str]]:
     """Scenarios, CUDA and Triton take turns, so that a run cut short has some of each."""
-    scenarios = [batch for file in scenario_files() for batch in _scenarios(file)]
-    turns = itertools.zip_longest(scenarios, _answers("cuda", "musa"), _answers("triton"))
-    return [batch for turn in turns for batch in turn if batch]
+    return _in_turns(scenario_batches(), answer_batches())
+
+
+def scenario_batches() -> list[list[str]]:
+    return [batch for file in scenario_files() for batch in _scenarios(file)]
+
+
+def answer_batches() -> list[list[str]]:
+    return _in_turns(_answers("cuda", "musa"), _answers("triton"))
+
+
+def _in_turns(*queues: Iterable[list[str]]) -> list[list[str]]:
+    return [batch for turn in itertools.zip_longest(*queues) for batch in turn if batch]
 
 
 def scenario_files() -> list[Path]:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from benchmarks.device.agreement import NO_DIFFERENCE
 from benchmarks.device.batch import Row
 
-OUTCOMES = (*NO_DIFFERENCE, "differ", "failed", "not reached")
+COMPARED = (*NO_DIFFERENCE, "differ", "failed", "not reached")
+RUN = ("passed", "not applicable", "not installed", "failed", "not reached")
 
 
 def speed_table(rows: list[Row]) -> str:
@@ -38,12 +39,21 @@ def _time_and_rate(row: Row, quartiles: Sequence[float]) -> str:
 
 
 def comparison_table(rows: list[Row]) -> str:
+    return _totals("Programs", COMPARED, rows)
+
+
+def lessons_table(rows: list[Row]) -> str:
+    return _totals("Notebooks", RUN, rows)
+
+
+def _totals(title: str, outcomes: Sequence[str], rows: list[Row]) -> str:
     """Each row that needs looking into, and then the totals."""
     counts = Counter((row["name"].partition("/")[0], row["outcome"]) for row in rows)
     groups = dict.fromkeys(group for group, _ in counts)
-    totals = ([group, *(str(counts[group, each]) for each in OUTCOMES)] for group in groups)
-    odd = [f"- {r['name']}: {_outcome(r)}\n" for r in rows if r["outcome"] in ("differ", "failed")]
-    return "".join([*odd, "\n" * bool(odd), _table(("Programs", *OUTCOMES), totals)])
+    totals = ([group, *(str(counts[group, each]) for each in outcomes)] for group in groups)
+    listed = ("differ", "failed", "not applicable", "not installed")
+    odd = [f"- {row['name']}: {_outcome(row)}\n" for row in rows if row["outcome"] in listed]
+    return "".join([*odd, "\n" * bool(odd), _table((title, *outcomes), totals)])
 
 
 def _outcome(row: Row) -> str:

@@ -1,81 +1,69 @@
-"""One whole run: name the machine, time the solutions, compare, and save after each step."""
+"""What the device benchmark and the hardware suite share: name the machine, and do the rows."""
 
-import json
 import os
-import time
-from argparse import Namespace
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from importlib.metadata import version
-from typing import Any
+from importlib.metadata import distributions
+from itertools import groupby
+from typing import NamedTuple
 
-from benchmarks.device import subjects, tables
 from benchmarks.device.agreement import NO_DIFFERENCE
 from benchmarks.device.batch import run_batch
-from benchmarks.device.works import WORKS
-from course_kit.backends.cuda import BACKEND
+from benchmarks.device.results import Results
+from course_kit.backends.device import DeviceBackend
 from course_kit.errors import KitError
-from course_kit.toolchains.nvcc import Nvcc
 
-MOST_WORKERS = 12  # Each holds CUDA contexts, and they all share the one GPU.
-SOUND = ("met", "verified", *NO_DIFFERENCE)
+MOST_WORKERS = 16  # Each holds a context on the one device.
+SOUND = ("met", "verified", "passed", "not applicable", *NO_DIFFERENCE)
+REHEARSAL = "A rehearsal: the simulator plays the device, and nothing is timed."
 
 
-def describe_device() -> dict[str, str]:
-    if obstacle := BACKEND.obstacle("cuda") or BACKEND.obstacle("python"):
-        raise KitError(
-            f"Nothing was measured. {obstacle} To try this benchmark without a GPU, add --rehearse."
-        )
-    device = BACKEND.device()
+class Batch(NamedTuple):
+    """Rows of one table that share a process."""
+
+    table: str
+    names: list[str]
+
+
+def describe_device(backend: DeviceBackend) -> dict[str, str]:
+    """Raises KitError unless it runs both its own language and Triton."""
+    if obstacle := backend.obstacle(backend.toolchain.languages[0]) or backend.obstacle("python"):
+        raise KitError(obstacle)
+    device = backend.device()
     return {
         "name": device.card,
         "chip": device.chip.name,
         "driver": device.driver,
-        "nvcc": Nvcc.find().version(),
-        "compute-sanitizer": str(BACKEND.find_sanitizer() or "missing"),
-        **{package: version(package) for package in ("torch", "triton")},
+        backend.toolchain.name: backend.toolchain.find().version(),
+        backend.sanitizer: str(backend.find_sanitizer() or "missing"),
+        **{p.name: p.version for name in ("torch", "triton") for p in distributions(name=name)},
     }
 
 
-def run(options: Namespace, stood_in_for: list[str]) -> bool:
-    """Whether every row was reached, and none failed, differed or missed its target."""
-    deadline = time.monotonic() + options.seconds
-    device = None if options.rehearse else describe_device()
-    works, *batches = (
-        [name for name in names if any(word in name for word in options.only)]
-        for names in (list(WORKS), *subjects.batches())
-    )
-    if not (works or any(batches)):
-        raise KitError(f"No row's name contains {' or '.join(map(repr, options.only))}.")
-    results: dict[str, Any] = {
-        "format": 1,
-        "simulated": options.rehearse,
-        "device": device,
-        "stand_ins": stood_in_for,
-        "speed": [],
-        "comparison": [],
-    }
+def heading(device: dict[str, str] | None) -> str:
+    if device is None:
+        return REHEARSAL
+    return f"On a device. {', '.join(f'{key}: {each}' for key, each in device.items())}."
 
-    def save() -> None:
-        options.json.parent.mkdir(parents=True, exist_ok=True)
-        options.json.write_text(json.dumps(results, indent=1), encoding="utf-8")
 
-    heading = "A rehearsal: the simulator plays the device, and nothing is timed."
-    if device:
-        heading = f"On a device. {', '.join(f'{key}: {each}' for key, each in device.items())}."
-    save()
-    print(heading, flush=True)
-    batch = partial(run_batch, deadline=deadline, rehearsal=options.rehearse)
-    # Timing has the GPU to itself, so it goes first and alone.
-    results["speed"] = batch("speed", works)
-    save()
-    if works:
-        print(f"\n{tables.speed_table(results['speed'])}", flush=True)
-    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), MOST_WORKERS)) as pool:
-        for rows in pool.map(partial(batch, "comparison"), batches):
-            results["comparison"] += rows
-            save()
-    if results["comparison"]:
-        print(f"\n{tables.comparison_table(results['comparison'])}")
-    print(f"\nEvery row is in {options.json}.")
-    return all(row["outcome"] in SOUND for row in (*results["speed"], *results["comparison"]))
+def only(batches: Iterable[Batch], words: Sequence[str]) -> list[Batch]:
+    kept = [Batch(t, [n for n in names if any(w in n for w in words)]) for t, names in batches]
+    if not any(batch.names for batch in kept):
+        raise KitError(f"No row's name contains {' or '.join(map(repr, words))}.")
+    return [batch for batch in kept if batch.names]
+
+
+def run(batches: Iterable[Batch], results: Results, *, deadline: float, rehearsal: bool) -> None:
+    """In order, on every core, except that what is timed has the device to itself."""
+
+    def do(batch: Batch) -> None:
+        results.add(batch.table, run_batch(*batch, deadline=deadline, rehearsal=rehearsal))
+
+    workers = min(len(os.sched_getaffinity(0)), MOST_WORKERS)
+    for is_timed, group in groupby(batches, lambda batch: batch.table == "speed"):
+        with ThreadPoolExecutor(1 if is_timed else workers) as pool:
+            list(pool.map(do, group))
+
+
+def outcomes(batches: Iterable[Batch], results: Results) -> set[str]:
+    return {results.outcome(table, name) for table, names in batches for name in names}

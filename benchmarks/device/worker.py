@@ -3,6 +3,7 @@
 import faulthandler
 import json
 import sys
+import time
 from pathlib import Path
 
 from course_kit.chips import DEFAULT_CHIPS
@@ -10,7 +11,7 @@ from course_kit.errors import KitError
 from course_kit.scripts.notebook import enable
 from course_kit.scripts.session import Session
 
-ROW_SECONDS = 120
+ROW_SECONDS = {"speed": 120, "comparison": 120, "lessons": 480}
 
 
 def work(file: Path, part: str, names: list[str], *, rehearsal: bool) -> None:
@@ -20,13 +21,17 @@ def work(file: Path, part: str, names: list[str], *, rehearsal: bool) -> None:
         if rehearsal:
             enable(session)
         from benchmarks.device.speed import measure as row_for
+    elif part == "lessons":
+        from benchmarks.device.lessons import run as row_for
     else:
         from benchmarks.device.compare import compare as row_for
 
     for name in names:
         # Unlike a signal, this also ends a process that is stuck inside the driver.
-        faulthandler.dump_traceback_later(ROW_SECONDS, exit=True)
+        faulthandler.dump_traceback_later(ROW_SECONDS[part], exit=True)
+        start = time.monotonic()
         row = row_for(name, rehearsal=rehearsal)
+        row["seconds"] = round(time.monotonic() - start, 1)
         if session.findings:
             raise KitError(f"The simulator found fault with the solution: {session.findings[0]}")
         with file.open("a", encoding="utf-8") as rows:

@@ -6,11 +6,11 @@ import subprocess
 import sys
 
 import nbformat
-import pytest
 
 from course_kit.course import course_root, notebooks_dir
 from course_kit.exercises.catalog import find_exercise
 from course_kit.exercises.solutions import load_solution
+from course_kit.personal_copy import respell_notebook, update_copy
 
 NOTEBOOKS = sorted(notebooks_dir().glob("*.ipynb"))
 CELL_SECONDS = 300
@@ -43,19 +43,33 @@ def languages(notebook):
 
 
 def backend_for(notebook, backend):
-    """What the lesson runs on. Only a language that the device lacks is left to the simulator."""
+    """Only a language that the device lacks is left to the simulator. None if it lacks them all."""
     used = languages(notebook)
     if backend == "sim" or used <= set(DEVICE_LANGUAGES[backend]):
         return backend
-    if used.isdisjoint(DEVICE_LANGUAGES[backend]):
-        pytest.skip(f"not applicable to {backend}: it is in {', '.join(sorted(used))}")
-    return "auto"
+    return None if used.isdisjoint(DEVICE_LANGUAGES[backend]) else "auto"
 
 
 def fill_in_solutions(notebook):
     for cell, exercise in exercise_cells(notebook):
         magic = cell.source.partition("\n")[0]
         cell.source = f"{magic}\n{load_solution(exercise).path.read_text(encoding='utf-8')}"
+
+
+def run_lesson(path, folder, *, solved, backend="sim", spelling="cuda", most_failures=1):
+    """Run it in a personal copy made in `folder`, as shipped or with the solutions filled in."""
+    notebook = read_notebook(path)
+    if solved:
+        fill_in_solutions(notebook)
+    respelled = respell_notebook(nbformat.writes(notebook).encode(), spelling)
+    update_copy(folder, spelling)  # A lesson may open the files that come with it.
+    return run_nbval(
+        nbformat.reads(respelled.decode(), as_version=4),
+        folder / "notebooks",
+        most_failures,
+        COURSE_KIT_BACKEND=backend,
+        COURSE_KIT_EXPECT="pass" if solved else "unsolved",
+    )
 
 
 def run_nbval(notebook, folder, most_failures=1, **environment):

@@ -1,18 +1,8 @@
-"""Every notebook runs as shipped and solved, on the simulator or on the device that is named."""
+"""Every notebook runs on the simulator, as shipped and solved."""
 
-import nbformat
 import pytest
 
-from course_kit.personal_copy import respell_notebook, update_copy
-from tests.course.notebooks import (
-    NOTEBOOKS,
-    backend_for,
-    code_cells,
-    fill_in_solutions,
-    languages,
-    read_notebook,
-    run_nbval,
-)
+from tests.course.notebooks import NOTEBOOKS, code_cells, languages, read_notebook, run_lesson
 
 pytestmark = pytest.mark.slow
 
@@ -26,40 +16,22 @@ def lessons(wanted=lambda used: True):
     ]
 
 
-@pytest.fixture
-def run_lesson(pytestconfig, tmp_path):
-    backend = pytestconfig.getoption("backend")
-
-    def run(path, solved, spelling="musa" if backend == "musa" else "cuda"):
-        notebook = read_notebook(path)
-        if solved:
-            fill_in_solutions(notebook)
-        respelled = respell_notebook(nbformat.writes(notebook).encode(), spelling)
-        update_copy(tmp_path, spelling)  # A lesson may open the files that come with it.
-        done = run_nbval(
-            nbformat.reads(respelled.decode(), as_version=4),
-            tmp_path / "notebooks",
-            COURSE_KIT_BACKEND=backend_for(notebook, backend),
-            COURSE_KIT_EXPECT="pass" if solved else "unsolved",
-        )
-        if done.returncode:
-            pytest.fail(done.stdout, pytrace=False)
-
-    return run
+def assert_runs(path, folder, **how):
+    done = run_lesson(path, folder, **how)
+    if done.returncode:
+        pytest.fail(done.stdout, pytrace=False)
 
 
-@pytest.mark.hardware
 @pytest.mark.parametrize("path", lessons())
-def test_as_shipped(run_lesson, path):
-    run_lesson(path, solved=False)
+def test_as_shipped(path, tmp_path):
+    assert_runs(path, tmp_path, solved=False)
 
 
-@pytest.mark.hardware
 @pytest.mark.parametrize("path", lessons())
-def test_solved(run_lesson, path):
-    run_lesson(path, solved=True)
+def test_solved(path, tmp_path):
+    assert_runs(path, tmp_path, solved=True)
 
 
 @pytest.mark.parametrize("path", lessons(lambda used: "cuda" in used))
-def test_solved_in_musa_spelling(run_lesson, path):
-    run_lesson(path, solved=True, spelling="musa")
+def test_solved_in_musa_spelling(path, tmp_path):
+    assert_runs(path, tmp_path, solved=True, spelling="musa")

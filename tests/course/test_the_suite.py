@@ -90,5 +90,4 @@ def test_a_device_runs_what_it_can_of_a_lesson(magics, device, expected):
 
 
 def test_a_lesson_in_another_vendors_language_is_listed_as_not_applicable():
-    with pytest.raises(pytest.skip.Exception, match="not applicable to npu"):
-        backend_for(solved_lesson(), "npu")
+    assert backend_for(solved_lesson(), "npu") is None

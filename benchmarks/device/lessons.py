@@ -1,0 +1,49 @@
+"""Run one notebook under nbval, on the back end that COURSE_KIT_BACKEND names."""
+
+import os
+import re
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from course_kit.backends.select import wanted_backend
+from tests.course import notebooks
+
+LOG_CHARACTERS = 30_000
+MOST_FAILURES = 8  # Time on a device is scarce, so one run shows more than the first.
+
+
+def batches(state: str) -> list[list[str]]:
+    """The longest first, so that the workers end together. `state` is solved or shipped."""
+    cells = {
+        path: len(notebooks.code_cells(notebooks.read_notebook(path)))
+        for path in notebooks.NOTEBOOKS
+    }
+    return [[f"{state}/{p.stem}"] for p in sorted(cells, key=lambda p: -cells[p]) if cells[p]]
+
+
+def run(name: str, *, rehearsal: bool) -> dict[str, Any]:
+    state, stem = name.split("/")
+    [path] = [each for each in notebooks.NOTEBOOKS if each.stem == stem]
+    notebook, device = notebooks.read_notebook(path), wanted_backend()
+    used = notebooks.languages(notebook)
+    backend = notebooks.backend_for(notebook, device)
+    if backend is None:
+        return {"outcome": "not applicable", "detail": f"It is in {', '.join(sorted(used))}."}
+    if "taichi" in used and not find_spec("taichi"):
+        return {"outcome": "not installed", "detail": "It needs Taichi."}
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["COURSE_KIT_HOME"] = f"{folder}/home"
+        done = notebooks.run_lesson(
+            path,
+            Path(folder, "copy"),
+            solved=state == "solved",
+            backend="sim" if rehearsal else backend,
+            spelling="musa" if device == "musa" else "cuda",
+            most_failures=MOST_FAILURES,
+        )
+    if done.returncode == 0:
+        return {"outcome": "passed"}
+    summary = re.findall(r"\d+ failed.*", done.stdout)[-1:] or ["nbval did not run."]
+    return {"outcome": "failed", "detail": summary[0], "log": done.stdout[:LOG_CHARACTERS]}
