@@ -23,6 +23,9 @@ VENV = Path(os.environ.get("SET_UP_INTO", ROOT / ".venv"))  # deploy/install.sh 
 PYTHON = VENV / "bin" / "python"
 TOOLCHAIN = ROOT / ".toolchain"
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu/"
+# The default torch is built for CUDA 13.
+CUDA_12_TORCH_INDEX = "https://download.pytorch.org/whl/cu126/"
+CUDA_12_DRIVER, CUDA_13_DRIVER = 525, 580
 VENDOR_PACKAGES = ("torch_npu", "torch_musa", "triton_ascend")
 SUPPORTED_PYTHON = (3, 10) <= sys.version_info < (3, 15)
 
@@ -154,8 +157,11 @@ def install_torch(pin: str) -> list[str]:
     """Install the build that suits this machine, and return what that build requires."""
     here = [str(site_packages())]
     torch = installed("torch", here)
-    if (torch and f"torch=={torch.version}".startswith(pin)) or shutil.which("nvidia-smi"):
+    driver = nvidia_driver()
+    if (torch and f"torch=={torch.version}".startswith(pin)) or driver >= CUDA_13_DRIVER:
         pip(pin)
+    elif driver >= CUDA_12_DRIVER and is_reachable(CUDA_12_TORCH_INDEX + "torch/"):
+        pip("--index-url", CUDA_12_TORCH_INDEX, pin)
     elif is_reachable(CPU_TORCH_INDEX + "torch/"):
         pip("--no-deps", "--index-url", CPU_TORCH_INDEX, pin)
     else:
@@ -163,6 +169,15 @@ def install_torch(pin: str) -> list[str]:
         pip(pin)
     torch = installed("torch", here)
     return (torch.requires or []) if torch else []
+
+
+def nvidia_driver() -> int:
+    """Its major version, or 0 if there is none that answers."""
+    tool = shutil.which("nvidia-smi")
+    query = ["--query-gpu=driver_version", "--format=csv,noheader"]
+    answer = tool and subprocess.run([tool, *query], capture_output=True, text=True).stdout
+    major = re.match(r"\d+", answer or "")
+    return int(major[0]) if major else 0
 
 
 def is_reachable(url: str) -> bool:

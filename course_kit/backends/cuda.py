@@ -11,6 +11,7 @@ from course_kit.source import Language
 from course_kit.toolchains.device_tools import find_device_tool
 from course_kit.toolchains.locate import ask, version_numbers
 from course_kit.toolchains.nvcc import Nvcc
+from course_kit.toolchains.python_packages import torch_cuda_version
 
 QUERY = ("--query-gpu=index,uuid,name,compute_cap,driver_version", "--format=csv,noheader")
 ROW = re.compile(r"^(\d+), (\S+), (.+), (\d+)\.(\d), (\S+)\s*$", re.MULTILINE)
@@ -19,12 +20,9 @@ OLDEST_DRIVER = {11: 450, 12: 525, 13: 580}
 # Left alone, the tool gives up on a program that takes 10 to 60 s to make its first CUDA call,
 # and has ports for only 10 runs at once.
 CONNECTION = ("--launch-timeout", "0", "--max-connections", "100")
-ACCESS_KINDS: tuple[Kind, ...] = (
-    "out-of-bounds",
-    "misaligned",
-    "use-after-free",
-    "host-pointer-on-device",
-)
+# Not host pointers: where the system lets kernels use host memory (HMM, ATS), so does the tool.
+ACCESS_KINDS: tuple[Kind, ...] = ("out-of-bounds", "misaligned", "use-after-free")
+OLDEST_FOR_TRITON = (8, 0)
 
 
 class CudaBackend(DeviceBackend):
@@ -53,21 +51,34 @@ class CudaBackend(DeviceBackend):
 
     def require_toolkit(self, device: Device, language: Language) -> None:
         if language == "python":
-            return  # torch and Triton bring their own.
+            # torch and Triton bring their own toolkit.
+            require_driver(device, "torch", torch_cuda_version())
+            if device.chip.capability < OLDEST_FOR_TRITON:
+                raise KitError(
+                    f"Triton supports compute capability 8.0 and newer, and the {device.card} "
+                    f"is {device.chip.name}."
+                )
+            return
         nvcc = Nvcc(Nvcc.find().path)
         require_driver(device, "nvcc", nvcc.version())
         nvcc.architecture(device.chip)
 
     def passes(self, language: Language) -> tuple[Pass, ...]:
-        def tool(name: str, *flags: str) -> tuple[str, ...]:
-            common = ("--log-file", LOG_NAME, "--strip-paths", "no", "--require-cuda-init", "no")
+        common = ["--log-file", LOG_NAME, "--require-cuda-init", "no"]
+        sanitizer = self.find_sanitizer()
+        if sanitizer and "--strip-paths" in ask(sanitizer, "--help"):  # since CUDA 12.8
+            common += ["--strip-paths", "no"]
+
+        def tool(name: str, *flags: str, api_errors: str = "explicit") -> tuple[str, ...]:
+            # Left alone, newer tools count the driver's remarks as errors.
+            flags += ("--report-api-errors", api_errors)
             return ("--tool", name, *common, *CONNECTION, *flags)
 
         # Without padding, an overrun into the next allocation passes.
         padding = ("--padding", "256")
         if language == "python":
             # torch keeps memory until the end, and makes calls that it expects to fail.
-            return (Pass(tool("memcheck", *padding, "--report-api-errors", "no"), ACCESS_KINDS),)
+            return (Pass(tool("memcheck", *padding, api_errors="no"), ACCESS_KINDS),)
         kinds: tuple[Kind, ...] = (*ACCESS_KINDS, "invalid-free", "api-error", "leak")
         return (
             Pass(tool("memcheck", *padding, "--leak-check", "full"), kinds),

@@ -29,6 +29,7 @@ class Pass:
 
     flags: tuple[str, ...]
     kinds: tuple[Kind, ...]
+    is_silent: bool = False  # about a clean run, so its log cannot say that it got to the end
 
 
 class DeviceBackend(ABC):

@@ -1,7 +1,8 @@
 """Run a program on a device, and have the vendor's sanitizer look it over.
 
 A sanitizer slows a program, may stop it early and has an exit status of its own. So the run that
-the user sees is a plain one where that is possible, and the sanitizer's runs follow unseen.
+the user sees is a plain one, and the sanitizer's runs follow it. A program that could change a
+file runs only once, under the sanitizer's first tool.
 """
 
 import re
@@ -9,19 +10,22 @@ import signal
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 from course_kit.backends.device import LOG_NAME, DeviceBackend, Pass
 from course_kit.backends.replay import recording, replaying
+from course_kit.backends.side_effects import can_repeat_unnoticed
 from course_kit.findings import ALL_KINDS, Ending, Report, merge_repeats
 from course_kit.options import Executable, RunOptions
 from course_kit.process import Console, Exit, run_child
 from course_kit.scripts.files import script_command
 from course_kit.source import decode
-from course_kit.vendorlogs.parse import MAX_LOG_BYTES, Log, parse_log
+from course_kit.vendorlogs.parse import MAX_LOG_BYTES, TOOL_FAILURES, Log, parse_log
 
 WATCHED = Path(__file__).with_name("watched.sh")
 IMPORTS_TAICHI = re.compile(r"(?m)^\W*(import|from) +taichi\b")
+CURES = {"WDDM": "sanitizer-needs-debugger-interface"}
 # A shell reports these deaths as 128 plus the signal's number.
 FATAL_SIGNALS = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
 
@@ -80,15 +84,14 @@ def run_on_device(
         return _ended(report, run.plainly(console))
 
     checks = backend.passes(executable.program.language)
-    if backend.sanitizer_is_built_in:
-        [check] = checks
-        done, log = run.watched(sanitizer, check, console)
+    if backend.sanitizer_is_built_in or not can_repeat_unnoticed(executable.program):
+        done, log = run.watched(sanitizer, checks[0], console)
         report = _ended(report, done or Exit(None))
-        if done is None:
-            return replace(report, notes=("sanitizer-did-not-start",))
+        if done is None or log.has("tool-unusable"):
+            return replace(report, notes=("sanitizer-did-not-start", *_why_it_failed(log)))
         if options.sanitize:
-            report = _with_log(report, check, done, log)
-        return _noted(report, "sanitized-time")
+            report = _with_log(report, checks[0], done, log)
+        return _noted(_noted(report, "ran-once") if checks[1:] else report, "sanitized-time")
 
     with tempfile.TemporaryFile() as record:
         with recording(console, record) as recorded:
@@ -98,6 +101,8 @@ def run_on_device(
         for check in checks:
             done, log = run.watched(sanitizer, check, replaying(record))
             report = _with_log(report, check, done, log)
+            if log.has("tool-unusable"):
+                break
             # The later tools assume that every access is in range.
             if any(finding.kind in ("out-of-bounds", "misaligned") for finding in log.findings):
                 break
@@ -123,10 +128,21 @@ def _with_log(report: Report, check: Pass, done: Exit | None, log: Log) -> Repor
         report = _noted(report, "sanitizer-cut-short")
     if any(finding.place.line == 0 for finding in log.findings):
         report = _noted(report, "sanitizer-no-line")
-    if done is None or done.ending or not log.complete:
+    if log.has("partly-checked"):
+        return _noted(report, "sanitizer-lost-records")
+    if reasons := _why_it_failed(log):
+        return reduce(_noted, reasons, report)
+    if done is None or done.ending or not (log.complete or (check.is_silent and log.is_sound)):
         return _noted(report, "sanitizer-incomplete")
     checked = {*report.checked, *check.kinds}
     return replace(report, checked=tuple(kind for kind in ALL_KINDS if kind in checked))
+
+
+def _why_it_failed(log: Log) -> list[str]:
+    """Notes on a tool that gave up: a cure where one is known, and the tool's own first words."""
+    said = [line.text.lstrip("= ") for line in log.lines if line.key in TOOL_FAILURES]
+    cures = [key for words, key in CURES.items() if any(words in each for each in said)]
+    return ["sanitizer-failed", *cures, f"{log.tool}: {said[0]}"] if said else []
 
 
 def _recorded_exit(file: Path) -> Exit | None:

@@ -17,7 +17,7 @@ CARDS = {
     "MTT S4000": "mp_22",
     "MTT S5000": "mp_31",
 }
-CAPABILITY = re.compile(r"(?s)\bmajor\b\D*(\d{1,2})\b\D+(\d)\b")
+CAPABILITY = re.compile(r"(?is)\b(?:major|compute capability)\b\D*(\d{1,2})\b\D+(\d)\b")
 
 
 class MusaBackend(DeviceBackend):

@@ -10,9 +10,13 @@ from course_kit.findings import Kind
 from course_kit.source import Language
 from course_kit.toolchains.bisheng import Bisheng
 from course_kit.toolchains.device_tools import find_device_tool
-from course_kit.toolchains.locate import ask
+from course_kit.toolchains.locate import ask, version_numbers
 
-ROW = re.compile(r"^\| *\d+ +(?:Ascend)?(\d{3}[\w-]*) *\| *[A-Za-z]", re.MULTILINE)
+# The number and the name share a cell, or have one each. A process's row has a number in both.
+ROW = re.compile(
+    r"(?m)^\| *\d+ +(?:\| *(?=Ascend|\d{3}[A-Z]))?(?:Ascend)?(\d{3}[\w-]*) *\| *[A-Za-z]"
+)
+FIRST_TO_NAME_KERNELS = (26,)  # An older mssanitizer says nothing about a clean run.
 MEMORY_KINDS: tuple[Kind, ...] = ("out-of-bounds", "misaligned", "invalid-free")
 
 
@@ -43,11 +47,17 @@ class NpuBackend(DeviceBackend):
 
     def passes(self, language: Language) -> tuple[Pass, ...]:
         log = f"--log-file={LOG_NAME}"
+        sanitizer = self.find_sanitizer()
+        assert sanitizer
+        is_silent = version_numbers(ask(sanitizer, "--version")) < FIRST_TO_NAME_KERNELS
         if language == "python":
-            return (Pass(("-t", "memcheck", log, "--"), MEMORY_KINDS),)
-        tools = ("-t", "memcheck", "-t", "racecheck", "-t", "initcheck", "-t", "synccheck")
+            return (Pass(("-t", "memcheck", log, "--"), MEMORY_KINDS, is_silent),)
+        tools = ["-t", "memcheck", "-t", "racecheck", "-t", "initcheck", "-t", "synccheck"]
+        # The check for stale caches is in no release's help. One that has it objects to the value.
+        if "--check-dcci param is invalid" in ask(sanitizer, "--check-dcci=?"):
+            tools.append("--check-dcci=yes")
         kinds: tuple[Kind, ...] = (*MEMORY_KINDS, "leak", "uninitialized", "race")
-        return (Pass((*tools, "--leak-check=yes", log, "--"), kinds),)
+        return (Pass((*tools, "--leak-check=yes", log, "--"), kinds, is_silent),)
 
     def environment(self, *, sanitize: bool) -> dict[str, str]:
         if not sanitize:

@@ -36,7 +36,7 @@ def gpu_findings(entry: Entry) -> Iterator[Finding]:
         yield from _races(entry)
     elif entry.key == "hazard":
         sides = tuple(part.side("thread") for part in entry.parts("hazard-side"))
-        yield Finding("race", "vendor-race", sides or (entry.side("thread"),), _severity(entry))
+        yield Finding("race", "vendor-race", sides or (entry.side("thread"),))
     elif entry.key == "other":
         # mt-compute-sanitizer's grammar is not published. These words of it are known.
         if any("out of bounds" in line.text.lower() for line in entry.lines):
@@ -93,13 +93,16 @@ def _failed_call(entry: Entry) -> Iterator[Finding]:
 
 
 def _races(entry: Entry) -> Iterator[Finding]:
-    """One access is named first, then each access that it races with."""
+    """One access is named first, then each access that it races with.
+
+    The tool only warns of a race within a warp. Since Volta that is as much a fault as any other.
+    """
     first = Entry(entry.lines[:1], entry.program).side("thread")
     others = entry.parts("race-side")
     if not others:
-        yield Finding("race", "vendor-race", (first,), _severity(entry))
+        yield Finding("race", "vendor-race", (first,))
     for other in others:
         hazards = re.search(r"\[(\d[\d,]{0,24}) hazards?\]", other.lines[0].text, re.ASCII)
         count = int(hazards[1].replace(",", "")) if hazards else 1
         sides = (first, other.side("thread"))
-        yield Finding("race", "vendor-race", sides, _severity(entry), max(count, 1))
+        yield Finding("race", "vendor-race", sides, count=max(count, 1))

@@ -50,6 +50,8 @@ GPU_OPENERS = {
     "leak-summary": r"LEAK SUMMARY",
     "program-failed": r"Target application returned an error",
     "program-died": r"Error: process didn't terminate",
+    "tool-unusable": r"Error: (?:Failed to initialize|Device not supported)",
+    "driver-remark": r"CUDA API (?:Error|Warning):",
     "tool-failed": r"Error:|Fatal:|Internal Sanitizer|Target application terminated before",
     "aside": r"Warning:|Info:|Unused memory",
 }
@@ -96,6 +98,7 @@ NPU_DETAILS = {
 NPU_REMARKS = {
     "npu-logging": r"logging to file",
     "npu-finished": r"Sanitizer finished on kernel",
+    "partly-checked": r"\[(?:warning|error)\]|No active sanitizer|WARN: .{0,90}is not supported",
     "npu-no-lines": r"WARN: Kernel .{0,900} missed debug_line",
     "program-failed": r"user program ",
     "tool-failed": r"ERROR:",

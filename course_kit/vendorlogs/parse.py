@@ -13,6 +13,7 @@ from course_kit.vendorlogs.npu import npu_findings
 
 MAX_LOG_BYTES = 8 * 1024**2
 SUMMARIES = ("summary", "race-summary")
+TOOL_FAILURES = ("tool-failed", "tool-unusable")
 # After a fault in a kernel, every later call fails with one of these.
 AFTERMATH = re.compile(r"LaunchFailure|IllegalAddress|MisalignedAddress|LAUNCH_FAILED|ILLEGAL_ADD")
 REPEATS_LAST_ERROR = re.compile(r"(Get|PeekAt)LastError")
@@ -41,7 +42,12 @@ class Log:
     @property
     def complete(self) -> bool:
         """Whether the tool says that it watched to the end."""
-        return self.has(*SUMMARIES, "npu-finished") and not self.has("tool-failed", "program-died")
+        return self.has(*SUMMARIES, "npu-finished") and self.is_sound
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether nothing in it says that a part of the run went unwatched."""
+        return not self.has(*TOOL_FAILURES, "partly-checked", "program-died")
 
 
 def parse_log(text: str, program: Program | None = None) -> Log:
@@ -52,9 +58,11 @@ def parse_log(text: str, program: Program | None = None) -> Log:
     understood = False
     for entry in entries:
         found = list((npu_findings if entry.lines[0].from_npu else gpu_findings)(entry))
-        understood |= bool(found) or entry.key in ("failed-call", "tool-failed")
+        understood |= bool(found) or entry.key in ("failed-call", "driver-remark", *TOOL_FAILURES)
         findings += [each for each in found if not (each.kind == "leak" and entry.is_the_kits)]
-    if not understood:
+    if any(entry.key == "tool-unusable" for entry in entries):
+        findings = []  # The calls that fail from then on are the tool's doing.
+    elif not understood:
         findings += _counted_but_unread(entries)
     return Log(lines, merge_repeats(_without_echoes(findings)))
 

@@ -36,6 +36,19 @@ def test_without_a_gpu_torch_comes_from_the_cpu_index(asked):
     assert any(word.startswith("triton") for word in asked[-1])
 
 
+@pytest.mark.parametrize(
+    ("driver", "index"),
+    [("580.65", None), ("570.86", set_up.CUDA_12_TORCH_INDEX), ("470.1", set_up.CPU_TORCH_INDEX)],
+)
+def test_torch_is_built_for_a_cuda_that_the_driver_runs(asked, tmp_path, driver, index):
+    (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\necho {driver}\n")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+
+    set_up.install_packages(["all"])
+
+    assert asked[0][-2:] == [*filter(None, [index]), "torch==2.13.0"]
+
+
 def test_a_cuda_torch_keeps_the_triton_that_it_requires(asked):
     add_package(set_up.site_packages(), "torch", "2.13.0", "torch", "triton==3.7.0")
 

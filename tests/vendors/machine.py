@@ -59,7 +59,7 @@ class Machine:
 
     def calls(self, name):
         lines = (self.root / "calls").read_text().splitlines()
-        return [line for line in lines if line.startswith(f"{name} ")]
+        return [x for x in lines if x.startswith(f"{name} ") and x != f"{name} --help"]
 
     def will_log(self, tool, text):
         (self.root / f"{tool}.log").write_text(text)

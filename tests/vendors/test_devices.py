@@ -50,6 +50,20 @@ def test_a_toolkit_that_does_not_fit_is_an_obstacle(machine, capability, driver,
     assert complaint in cuda.BACKEND.obstacle("cuda")
 
 
+@pytest.mark.parametrize(
+    ("capability", "driver", "complaint"),
+    [("9.0", "570.86", "needs driver 580"), ("7.5", "580.65", "capability 8.0")],
+)
+def test_triton_is_simulated_where_it_does_not_fit(
+    machine, monkeypatch, capability, driver, complaint
+):
+    machine.nvidia(capability, driver=driver)
+    monkeypatch.setattr(cuda, "torch_cuda_version", lambda: "13.0")
+
+    assert complaint in cuda.BACKEND.obstacle("python")
+    assert select_backend("python").name == "sim"
+
+
 def test_a_gpu_newer_than_nvcc_gets_ptx(machine):
     machine.answers("nvcc", "--list-gpu-code", "sm_75\nsm_90\nsm_89\n")
 
@@ -65,11 +79,12 @@ def test_auto_takes_a_musa_card_for_either_spelling(machine):
     assert (device.chip.name, device.driver) == ("mp_21", "3.3.5-server")
 
 
-def test_an_unknown_musa_card_needs_musa_info(machine):
+@pytest.mark.parametrize("lines", ["major:   3\nminor:   2", "compute capability: 3.2"])
+def test_an_unknown_musa_card_needs_musa_info(machine, lines):
     machine.moore_threads("MTT X900")
     assert "musaInfo" in musa.BACKEND.obstacle("musa")
 
-    machine.answers("musaInfo", "", "Name:  MTT X900\nmajor:   3\nminor:   2\nwarpSize: 32\n")
+    machine.answers("musaInfo", "", f"Name:  MTT X900\n{lines}\nwarpSize: 32\n")
     chip = musa.BACKEND.device().chip
     assert (chip.arch, chip.warp_size) == ("mp_32", 32)
 
@@ -83,6 +98,7 @@ def test_an_unknown_musa_card_needs_musa_info(machine):
         ("910PremiumA", "dav-1001"),
         ("310B1", "dav-3002"),
         ("Ascend950PR", "dav-3510"),
+        ("| Ascend950PR", "dav-3510"),
     ],
 )
 def test_an_npus_name_gives_its_architecture(machine, listed, arch):

@@ -27,26 +27,24 @@ int main(int, char** words) {
 def run_script(machine, tmp_path):
     """Run a shell script as if a back end had built it."""
 
-    def run(backend, script, name="scale.cu", console=None, **options):
+    def run(backend, script, name="scale.cu", console=None, text="", **options):
         path = tmp_path / "program"
         path.write_text(f"#!/bin/sh\n{script}\n")
         path.chmod(0o755)
-        source = program(name, "")
+        source = program(name, text)
         built = Executable(source, BuildOptions(source.default_chip), path)
         report = backend.run(built, RunOptions(cwd=tmp_path, **options), console or Console())
-        assert set(report.notes) <= set(section("notes"))
+        assert {note for note in report.notes if " " not in note} <= set(section("notes"))
         return report
 
     return run
 
 
 @pytest.mark.parametrize(
-    ("vendor", "sanitizer", "file", "runs"),
-    [("moore_threads", "mt-compute-sanitizer", "a.mu", 2), ("ascend", "mssanitizer", "a.asc", 1)],
+    ("vendor", "sanitizer", "file"),
+    [("moore_threads", "mt-compute-sanitizer", "a.mu"), ("ascend", "mssanitizer", "a.asc")],
 )
-def test_input_output_and_status_pass_through_once(
-    machine, kit, tmp_path, vendor, sanitizer, file, runs
-):
+def test_input_output_and_status_pass_through_once(machine, kit, tmp_path, vendor, sanitizer, file):
     getattr(machine, vendor)()
     machine.stand_in(sanitizer)
     machine.answers("nvidia-smi", "", "")
@@ -60,7 +58,7 @@ def test_input_output_and_status_pass_through_once(
     assert done.stdout == text
     assert done.stderr.count("it's $x") == 1
     assert "out-of-bounds" in report["checked"] and "barrier-divergence" not in report["checked"]
-    assert (tmp_path / "seen").read_text() == text * runs
+    assert (tmp_path / "seen").read_text() == text
     assert {path.name for path in tmp_path.iterdir()} == {file, "r.json", "seen"}
 
 
@@ -93,8 +91,104 @@ def test_compute_sanitizer_runs_its_four_tools(machine, run_script):
     assert all("--launch-timeout 0 --max-connections 100" in call for call in calls)
     assert (report.status, {finding.kind for finding in report.findings}) == ("failed", {"race"})
     assert {"race", "uninitialized", "barrier-divergence"} <= set(report.checked)
-    assert "device-pointer-on-host" not in report.checked
+    assert not {"device-pointer-on-host", "host-pointer-on-device"} & set(report.checked)
+    assert all("--report-api-errors explicit" in call for call in calls)
     assert report.notes == ("compute-sanitizer-scope",)
+
+
+@pytest.mark.parametrize(
+    ("text", "runs"),
+    [
+        ('FILE* f = fopen("in.txt", "rb"); // fopen("log", "a")', 5),
+        ('puts("the system (a GPU)"); std::ifstream in(name);', 5),
+        ('FILE* f = fopen("log", "a");', 1),
+        ("FILE* f = fopen(name, mode);", 1),
+        ("""char quote = '"'; std::ofstream out("log");""", 1),
+        ('system ("make");', 1),
+        ('#include "saves.h"', 1),
+    ],
+)
+def test_a_program_that_could_change_a_file_runs_once(machine, tmp_path, text, runs):
+    machine.stand_in("compute-sanitizer")
+    (tmp_path / "saves.h").write_text("void save() { remove(name); }")
+    path = tmp_path / "program"
+    path.write_text("#!/bin/sh\necho ran | tee -a runs\n")
+    path.chmod(0o755)
+    built = Executable(program("a.cu", text, tmp_path), BuildOptions(CHIPS["sm_90"]), path)
+    console = Console()
+
+    report = cuda.BACKEND.run(built, RunOptions(cwd=tmp_path), console)
+
+    assert ((tmp_path / "runs").read_text(), console.stdout) == ("ran\n" * runs, b"ran\n")
+    assert "out-of-bounds" in report.checked
+    assert ("race" in report.checked, "ran-once" in report.notes) == (runs > 1, runs == 1)
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+@pytest.mark.parametrize(
+    ("backend", "name", "newer_flag"),
+    [(cuda.BACKEND, "a.cu", "--strip-paths"), (npu.BACKEND, "a.asc", "--check-dcci=yes")],
+)
+def test_old_and_new_sanitizers_both_check(
+    machine, run_script, monkeypatch, backend, name, newer_flag, is_old
+):
+    monkeypatch.setenv("STAND_IN_IS_OLD", "1" * is_old)
+    machine.stand_in(backend.sanitizer)
+
+    report = run_script(backend, "true", name)
+
+    assert {"out-of-bounds", "race"} <= set(report.checked)
+    assert (newer_flag in machine.calls(backend.sanitizer)[-1]) != is_old
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "[warning] 9 records undetected in block 0, please use --cache-size=130",
+        "[error] The record address has been changed by the user program",
+        "No active sanitizer tool on kernel k.",
+    ],
+)
+def test_a_partly_watched_run_is_not_claimed(machine, run_script, remark):
+    machine.stand_in("mssanitizer")
+    finished = "[mssanitizer] Sanitizer finished on kernel k. No error detected."
+    machine.will_log("mssanitizer", f"[mssanitizer] {remark}\n{finished}\n")
+
+    report = run_script(npu.BACKEND, "true", "a.asc")
+
+    assert report.checked == () and "sanitizer-lost-records" in report.notes
+
+
+def test_a_sanitizer_that_cannot_attach_says_why_and_blames_no_one(machine, run_script):
+    machine.stand_in("compute-sanitizer")
+    lines = (
+        "Error: Failed to initialize WDDM debugger interface.",
+        "Program hit cudaErrorUnknown (error 999) on CUDA API call to cudaMalloc.",
+        "ERROR SUMMARY: 2 errors",
+    )
+    machine.will_log("memcheck", "".join(f"========= {line}\n" for line in lines))
+
+    report = run_script(cuda.BACKEND, "true")
+
+    assert (report.status, report.checked) == ("ok", ())
+    assert report.notes[1:] == (
+        "sanitizer-needs-debugger-interface",
+        f"compute-sanitizer: {lines[0]}",
+    )
+
+
+@pytest.mark.parametrize(
+    ("entry", "status"),
+    [
+        ("CUDA API Error: no IMEX channel\n=========     at a.cu:2", "ok"),
+        ("Warning: Race reported between Write access at k()+0x70 in scale.cu:2", "failed"),
+    ],
+)
+def test_what_fails_a_run_is_not_the_tools_own_severity(machine, run_script, entry, status):
+    machine.stand_in("compute-sanitizer")
+    machine.will_log("racecheck", f"========= {entry}\n========= ERROR SUMMARY: 1 error\n")
+
+    assert run_script(cuda.BACKEND, "true").status == status
 
 
 def test_after_an_overrun_the_other_tools_are_not_claimed(machine, run_script):

@@ -12,18 +12,25 @@ from pathlib import Path
 
 name, *words = sys.argv[1:]
 TOOLS = ["memcheck", "racecheck", "initcheck", "synccheck"]
+IS_OLD = bool(os.environ.get("STAND_IN_IS_OLD"))  # CUDA 12.6's or CANN 8.5's
+if words == ["--version"] or words == ["--check-dcci=?"]:
+    new = "mssanitizer 26.2.0\n" if "version" in words[0] else "--check-dcci param is invalid\n"
+    sys.exit(sys.stdout.write("revision: 1a2b\n" if IS_OLD else new) and 0)
 parser = argparse.ArgumentParser(name, allow_abbrev=False)
 parser.add_argument("--log-file", required=True)
 if name == "mssanitizer":
     parser.add_argument("-t", choices=TOOLS, action="append")
     parser.add_argument("--leak-check", choices=["yes", "no"])
+    if not IS_OLD:
+        parser.add_argument("--check-dcci", choices=["yes", "no"])
 else:
     parser.add_argument("--leak-check", choices=["full", "no"])
 if name == "compute-sanitizer":
     parser.add_argument("--tool", choices=TOOLS)
     for flag in ("--padding", "--launch-timeout", "--max-connections"):
         parser.add_argument(flag, type=int)
-    parser.add_argument("--strip-paths", choices=["yes", "no"])
+    if not IS_OLD:
+        parser.add_argument("--strip-paths", choices=["yes", "no"])
     parser.add_argument("--require-cuda-init", choices=["yes", "no"])
     parser.add_argument("--report-api-errors", choices=["all", "explicit", "no"])
 parser.add_argument("command", nargs=argparse.REMAINDER)
@@ -44,5 +51,5 @@ Path("mindstudio_sanitizer_log").mkdir(exist_ok=True)
 print("[mssanitizer] logging to file: ./mindstudio_sanitizer_log/a.log", flush=True)
 if subprocess.run(args.command[1:], close_fds=False).returncode:
     print(f"[mssanitizer] user program {args.command[1]} exited abnormally")
-clean = "[mssanitizer] Sanitizer finished on kernel k. No error detected.\n"
+clean = "" if IS_OLD else "[mssanitizer] Sanitizer finished on kernel k. No error detected.\n"
 Path(args.log_file).write_text(prepared.read_text() if prepared.exists() else clean)
