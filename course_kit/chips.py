@@ -99,7 +99,7 @@ CHIPS = {
         _ascend("Ascend910B3", 2201, 40, 64, 192),
         _ascend("Ascend910B4", 2201, 40, 32, 192),
         _ascend("Ascend910_9391", 2201, 48, 64, 192),
-        _ascend("Ascend950PR_9599", 3510, 72, 64, 248),
+        _ascend("Ascend950PR_9599", 3510, 72, 128, 248),
         _ascend("Ascend310P3", 2002, 8, 24, 256),
     )
 }

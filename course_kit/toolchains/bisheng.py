@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from course_kit.chips import Chip
 from course_kit.toolchains.vendor import Settings, Step, Toolchain, Unit, search_and_define
 
 VERSION_FILES = (
@@ -11,6 +12,8 @@ VERSION_FILES = (
     "ascend_toolkit_install.info",
     "compiler/version.info",
 )
+# They declare PlatformAscendC, whose libraries bisheng does not link unasked.
+PLATFORM_HEADERS = ("platform_ascendc.h", "tiling_api.h")
 
 
 class Bisheng(Toolchain):
@@ -47,8 +50,18 @@ class Bisheng(Toolchain):
         self, objects: Sequence[Path], output: Path, settings: Settings, *, shared: bool
     ) -> list[str]:
         flags = [*(["-shared", "-fPIC"] if shared else []), *_sanitizer(settings)]
-        return [str(self.path), *flags, *map(str, objects), "-o", str(output)]
+        libraries = []
+        if any(header.endswith(PLATFORM_HEADERS) for header in settings.headers):
+            libraries = [f"-L{self.home / 'lib64'}", "-ltiling_api", "-lplatform"]
+        return [str(self.path), *flags, *map(str, objects), *libraries, "-o", str(output)]
+
+
+def takes_sanitizer_flag(chip: Chip) -> bool:
+    """Without it, mssanitizer checks only the range and alignment of global memory."""
+    return chip.arch != "dav-3510"
 
 
 def _sanitizer(settings: Settings) -> list[str]:
-    return ["-g", "--sanitizer"] if settings.instrument else []
+    if not settings.instrument:
+        return []
+    return ["-g", *["--sanitizer"] * takes_sanitizer_flag(settings.chip)]
