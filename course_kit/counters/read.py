@@ -9,7 +9,6 @@ from course_kit.chips import find_chip
 from course_kit.counters.totals import Counters, Counts, Shape, Unit
 from course_kit.findings import Place, Report
 from course_kit.scripts.traffic import LineTraffic
-from course_kit.sim.ascend.pipeline import pipelines
 
 Tally = Mapping[str, Any]
 
@@ -27,21 +26,19 @@ def from_report(report: Report) -> Counters:
     on_ascend = find_chip(report.chip).vendor == "npu"
     read = _core_counts if on_ascend else _warp_counts
     counts = (each for r in report.trace if r["event"] == "tally" for each in read(r))
+    ticks = (
+        (record["place"], {"ticks": record["ticks"]})
+        for record in report.trace
+        if record["event"] == "ascend-line-ticks"
+    )
     shapes = [
         Shape(record["kernel"], tuple(record["block"]), record["shared"])
         for record in report.trace
         if record["event"] == "launch"
     ]
-    counters = _gather("core" if on_ascend else "warp", report.chip, counts, shapes)
-    return replace(counters, model_ticks=_model_ticks(report))
-
-
-def _model_ticks(report: Report) -> int:
-    """Cores work side by side, and launches one after another."""
-    longest: Counter[int] = Counter()
-    for core in pipelines(report):
-        longest[core.launch] = max(longest[core.launch], core.ticks)
-    return longest.total()
+    counters = _gather("core" if on_ascend else "warp", report.chip, [*counts, *ticks], shapes)
+    elapsed = sum(record["ticks"] for record in report.trace if record["event"] == "ascend-ticks")
+    return replace(counters, overlap=counters.total["ticks"] - elapsed)
 
 
 def from_traffic(chip: str, traffic: Iterable[LineTraffic], shapes: Sequence[Shape]) -> Counters:

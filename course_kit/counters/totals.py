@@ -80,11 +80,12 @@ class Counters:
     chip: str
     lines: Mapping[Place, Counts]
     shapes: tuple[Shape, ...]
-    model_ticks: int = 0  # of Ascend's pipeline model: each launch's busiest recorded core
+    overlap: int = 0  # ticks that the lines' steps save by running side by side, on Ascend
 
     @property
     def total(self) -> Counts:
-        return sum(self.lines.values(), Counter(launches=len(self.shapes), ticks=self.model_ticks))
+        total = sum(self.lines.values(), Counter(launches=len(self.shapes)))
+        return total - Counter(ticks=self.overlap)
 
     @property
     def pipes(self) -> dict[str, PipeTotal]:
@@ -94,7 +95,10 @@ class Counters:
         return {n: PipeTotal(total[f"{n} instructions"], total[f"{n} bytes"]) for n in names}
 
     def line(self: _Self, wanted: int | str) -> _Self:
-        """The counters of one line, by its number, or of the lines that hold some text."""
+        """The counters of one line, by its number, or of the lines that hold some text.
+
+        Their `ticks` are those that their steps take on the busiest core, with no waiting.
+        """
         lines = {
             place: counts
             for place, counts in self.lines.items()
@@ -103,7 +107,7 @@ class Counters:
         if not lines:
             known = "".join(f"\n{place.line:>4}  {place.text.strip()}" for place in self.lines)
             raise KitError(f"Nothing was counted on a line {wanted!r}. These have counts:{known}")
-        return replace(self, lines=lines)
+        return replace(self, lines=lines, overlap=0)
 
     def __add__(self: _Self, other: "Counters") -> _Self:
         if not isinstance(other, Counters) or other.unit != self.unit:
@@ -112,8 +116,8 @@ class Counters:
             place: self.lines.get(place, Counter()) + other.lines.get(place, Counter())
             for place in sorted({*self.lines, *other.lines})
         }
-        ticks = self.model_ticks + other.model_ticks
-        return replace(self, lines=lines, shapes=self.shapes + other.shapes, model_ticks=ticks)
+        overlap = self.overlap + other.overlap
+        return replace(self, lines=lines, shapes=self.shapes + other.shapes, overlap=overlap)
 
     def __getattr__(self, name: str) -> float:
         if name not in ALL_MEASURES:

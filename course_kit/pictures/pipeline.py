@@ -11,10 +11,10 @@ _TRACKS = {pipe: f"{meaning} ({pipe})" for pipe, meaning in PIPES.items()}
 
 
 def pipeline_view(report: Report) -> View | None:
-    cores = [each for each in pipelines(report) if each.steps]
+    cores = pipelines(report)
     if not cores:
         return None
-    blocks = [record["blocks"] for record in report.trace if record["event"] == "ascend-launch"]
+    launches = len({each.launch for each in cores})
 
     def frame(number: int) -> Frame:
         core = cores[number]
@@ -38,17 +38,22 @@ def pipeline_view(report: Report) -> View | None:
             "Which step waits for which comes from the kernel. How long a step lasts is a model, "
             "so ticks are not time. Point at a step for its line."
         ]
-        if drawn < blocks[core.launch]:
-            notes.append(f"Sampled: {drawn} of {blocks[core.launch]} cores can be shown.")
+        if launches < core.launches:
+            notes.append(f"Sampled: {launches} of {core.launches:,} launches can be shown.")
+        if drawn < core.blocks:
+            notes.append(f"Sampled: {drawn} of {core.blocks} cores can be shown.")
         if not core.complete:
-            notes.append(f"Sampled: these are the core's first {len(core.steps)} steps.")
+            notes.append(
+                f"Sampled: these are the first {len(core.steps)} of the core's "
+                f"{core.step_count:,} steps. The ticks in the title are those of all."
+            )
         legend = [(colour(n), f"{address:,}") for n, address in enumerate(buffers[:COLOURS])]
         return Frame(
             f"Core {core.core} of `{core.kernel}` fits {work:,} ticks of work into {core.ticks:,}",
-            [timeline(tracks, bars, "ticks of the model", core.ticks)],
+            [timeline(tracks, bars, "ticks of the model", max(s.end for s in core.steps))],
             [("", "The buffer that a step fills or empties, by its address:"), *legend],
             notes=notes,
         )
 
-    names = [f"{each.core}" + f" of launch {each.launch}" * (len(blocks) > 1) for each in cores]
+    names = [f"{each.core}" + f" of launch {each.launch}" * (each.launches > 1) for each in cores]
     return View("pipeline", [Control("Core", names)], frame)

@@ -14,15 +14,15 @@ PROGRAMS = Path(__file__).parent / "programs"
 
 
 @cache
-def executable(name, chip, instrument):
+def executable(name, chip, instrument, count):
     program = make_program([read_source(PROGRAMS / name)])
-    return BACKEND.build(program, BuildOptions(find_chip(chip), instrument))
+    return BACKEND.build(program, BuildOptions(find_chip(chip), instrument, count=count))
 
 
-def run(name, *arguments, chip="Ascend910B1", instrument=True, **options):
+def run(name, *arguments, chip="Ascend910B1", instrument=True, count=False, **options):
     """The report and the output of one of the programs."""
     console = Console()
-    built = executable(name, chip, instrument)
+    built = executable(name, chip, instrument, count)
     report = BACKEND.run(built, RunOptions(arguments, **options), console)
     return report, console.stdout.decode()
 

@@ -1,5 +1,10 @@
 """The model timeline of a core's pipes."""
 
+import pytest
+
+from course_kit.counters.read import from_report
+from course_kit.errors import KitError
+from course_kit.pictures.pipeline import pipeline_view
 from course_kit.sim.ascend.pipeline import Costs, pipelines
 from tests.ascend.running import PROGRAMS, run
 
@@ -44,10 +49,56 @@ def test_steps_name_their_call_and_line():
     assert all(f"{step.call}(" in lines[step.line - 1] for step in core.steps)
 
 
-def test_a_long_run_is_cut_and_says_so():
-    core = pipeline(buffers=2, tiles=1000)
+def count(*arguments, **options):
+    report, _ = run("tiles.asc", *map(str, arguments), count=True, **options)
+    return from_report(report), report
 
-    assert (len(core.steps), core.complete) == (512, False)
+
+def test_a_long_list_of_steps_is_cut_and_says_so_but_its_ticks_are_whole():
+    report, _ = run("tiles.asc", "2", "1000", trace=True)
+
+    [core] = pipelines(report)
+    assert (len(core.steps), core.step_count, core.complete) == (512, 3000, False)
+    assert (core.ticks, core.busy("V")) == (2 * 1002, 2 * 1000)
+    assert report.notes == ("ascend-trace-cut",)
+    with pytest.raises(KitError, match="512 of this core's 3,000 steps"):
+        pipelines(report, ONE_TICK_EACH)[0].busy("V")
+
+
+def test_a_picture_says_what_it_leaves_out():
+    report, _ = run("tiles.asc", "2", "200", "1", "9", trace=True)
+
+    notes = " ".join(pipeline_view(report).frame(0).notes)
+    assert "8 of 9 launches" in notes
+    assert "512 of the core's 600 steps" in notes
+
+
+@pytest.mark.parametrize("buffers", [1, 2])
+def test_the_counter_agrees_with_the_list_of_steps(buffers):
+    counters, report = count(buffers, 20, trace=True)
+
+    assert counters.ticks == max(step.end for step in pipelines(report)[0].steps)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "ticks"),
+    [
+        pytest.param((2, 1024), 2052, id="every step"),
+        pytest.param((2, 4, 20, 1), 12, id="every core"),
+        pytest.param((2, 4, 1, 10), 120, id="every launch"),
+        pytest.param((2, 4, 2 * 48 + 1, 1), 2 + 2 + 12, id="blocks take turns on the cores"),
+        pytest.param(("relay",), 2 + 2, id="cores wait at SyncAll"),
+    ],
+)
+def test_ticks_count_the_whole_run(arguments, ticks):
+    assert count(*arguments)[0].ticks == ticks
+
+
+def test_a_lines_ticks_are_those_of_its_own_steps():
+    counters, _ = count(1, 300)
+
+    assert (counters.ticks, counters.line("Muls").ticks) == (2 * 601, 2 * 300)
+    assert (counters + counters).ticks == 4 * 601
 
 
 def test_nothing_is_recorded_unless_asked():

@@ -5,10 +5,11 @@ the kernel's queues, flags and barriers. How long a step lasts is made up, by `C
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
+from course_kit.errors import KitError
 from course_kit.findings import Report
 
 PIPES = {"MTE2": "copy in", "V": "compute", "MTE3": "copy out", "S": "scalar"}
@@ -49,39 +50,65 @@ class Pipeline:
     kernel: str
     launch: int  # from 0
     core: int
-    steps: tuple[Step, ...]
-    complete: bool  # false if the core ran more steps than are recorded
+    steps: tuple[Step, ...]  # the first ones, unless it is `complete`
+    step_count: int
+    blocks: int  # of the launch. Only the first few have a Pipeline
+    launches: int  # of the run, likewise
+    # The ticks in all and of each pipe, or None if the steps are too few to tell.
+    _totals: Mapping[str, int] | None = field(repr=False, compare=False)
+
+    @property
+    def complete(self) -> bool:
+        return len(self.steps) == self.step_count
 
     @property
     def ticks(self) -> int:
-        return max((step.end for step in self.steps), default=0)
+        """Of all its steps, listed or not. Waiting for other cores is left out."""
+        return self._total("ticks")
 
     def busy(self, pipe: str) -> int:
         """The ticks in which this pipe works."""
-        return sum(step.end - step.start for step in self.steps if step.pipe == pipe)
+        return self._total(pipe)
+
+    def _total(self, name: str) -> int:
+        if self._totals is None:
+            raise KitError(
+                f"Only {len(self.steps):,} of this core's {self.step_count:,} steps were recorded, "
+                "so its ticks are known only for the default Costs. Trace a smaller input."
+            )
+        return self._totals.get(name, 0)
 
 
 def pipelines(report: Report, costs: Costs | None = None) -> list[Pipeline]:
     """The recorded cores of a run made with `RunOptions(trace=True)`, by launch and then core."""
-    kernels: list[str] = []
-    cores: dict[tuple[int, int], list[Mapping[str, Any]]] = {}
+    costs = costs or Costs()
+    launches: list[Mapping[str, Any]] = []
+    records: dict[tuple[int, int], list[Mapping[str, Any]]] = {}
+    counted: dict[tuple[int, int], Mapping[str, Any]] = {}
     for record in report.trace:
         if record.get("event") == "ascend-launch":
-            kernels.append(record["kernel"])
-        elif record.get("event") in ("ascend-step", "ascend-cut"):
-            cores.setdefault((len(kernels) - 1, record["core"]), []).append(record)
-    return [
-        Pipeline(
-            kernels[launch],
-            launch,
-            core,
-            _schedule(
-                [each for each in records if each["event"] == "ascend-step"], costs or Costs()
-            ),
-            complete=records[-1]["event"] == "ascend-step",
-        )
-        for (launch, core), records in sorted(cores.items())
-    ]
+            launches.append(record)
+        elif record.get("event") == "ascend-step":
+            records.setdefault((len(launches) - 1, record["core"]), []).append(record)
+        elif record.get("event") == "ascend-totals":
+            counted[len(launches) - 1, record["core"]] = record
+
+    def pipeline(launch: int, core: int) -> Pipeline:
+        steps = _schedule(records[launch, core], costs)
+        whole = counted[launch, core]
+        totals: Mapping[str, int] | None = whole if costs == Costs() else None
+        if len(steps) == whole["steps"]:
+            totals = _totals_of(steps)
+        kernel, blocks = launches[launch]["kernel"], launches[launch]["blocks"]
+        return Pipeline(kernel, launch, core, steps, whole["steps"], blocks, len(launches), totals)
+
+    # A core that the program's death cut short has no totals.
+    return [pipeline(*key) for key in sorted(records.keys() & counted.keys())]
+
+
+def _totals_of(steps: Sequence[Step]) -> dict[str, int]:
+    busy = {pipe: sum(s.end - s.start for s in steps if s.pipe == pipe) for pipe in PIPES}
+    return {"ticks": max(step.end for step in steps), **busy}
 
 
 def _schedule(records: list[Mapping[str, Any]], costs: Costs) -> tuple[Step, ...]:

@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "ticks.h"
 #include "unified_buffer.h"
 
 namespace __ck::ascend {
@@ -28,6 +29,7 @@ using FlagKey = std::tuple<Pipe, Pipe, int>;
 
 struct Core {
   Pipes pipes;
+  Timeline timeline;
   UnifiedBuffer ub;
   History global_history;
 
@@ -43,6 +45,7 @@ struct Core {
 
   Atomic atomic = Atomic::kOff;
   Type atomic_type = Type::kFloat;
+  ck::Pc atomic_set_at = 0;
   uint64_t mask[2] = {~uint64_t(0), ~uint64_t(0)};
   bool mask_counts = false;
   float dequantize_scale = 1;
@@ -56,5 +59,6 @@ Core& core();
 // What must be in order when a kernel ends, or a TPipe is reset.
 void check_queues_at_end(Core& core);
 void check_flags_at_end(Core& core);
+void check_atomic_mode_at_end(Core& core);
 
 }  // namespace __ck::ascend

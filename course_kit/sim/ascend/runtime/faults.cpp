@@ -110,6 +110,8 @@ void require_type(ck::Pc site, const char* call, Type type, TypeSet allowed) {
       .stop();
 }
 
+void note(const char* key) { ck::note(key); }
+
 void stop_launch() { ck::end_launch(ck::Failure::kTrap); }
 
 }  // namespace __ck::ascend

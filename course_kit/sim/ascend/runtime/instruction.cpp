@@ -46,7 +46,7 @@ Instruction::Instruction(ck::Pc site, const char* call, Pipe pipe)
 Instruction::~Instruction() {
   // The scalar unit finds out what it must wait for as it goes.
   if (step.pipe == Pipe::kScalar) after_ = self.pipes.known(step.pipe);
-  trace_step(step, after_, std::max(bytes_read_, bytes_written_), self.ub.buffers[subject_]);
+  trace_step(self, step, after_, std::max(bytes_read_, bytes_written_), self.ub.buffers[subject_]);
 }
 
 const Buffer& Instruction::buffer_of(const Operand& operand) {

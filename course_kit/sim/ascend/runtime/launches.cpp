@@ -33,6 +33,8 @@ void run_core(const void* user_kernel, Roster& roster) {
   kernel.run_thread(kernel.arguments, roster);
   check_queues_at_end(self);
   check_flags_at_end(self);
+  check_atomic_mode_at_end(self);
+  trace_block_end(blockIdx.x, self);
   cores.erase(blockIdx.x);
 }
 
@@ -71,6 +73,7 @@ void sync_cores(int64_t expected) {
         .fact("chip", chip_name())
         .stop();
   }
+  trace_sync(self);
   const uint32_t round = self.syncs++;
   if (arrivals.size() == round) arrivals.push_back(0);
   ++arrivals[round];
@@ -107,6 +110,8 @@ void __ck::launch_configured(const Kernel& kernel) {
   if (ck::run_launch(on_cores, shape, *stream, launch.site) != ck::Failure::kNone) {
     note_core_exception();
   }
+  for (const auto& [block, stopped] : cores) trace_block_end(block, *stopped);
+  trace_launch_end();
   settle_stains();
   forget_cached_writes();
   cores.clear();

@@ -199,7 +199,16 @@ void copy_local(Operand destination, Operand source, Bursts bursts) {
   }
 }
 
-void set_atomic(Atomic mode) { core().atomic = mode; }
+void set_atomic(Atomic mode) {
+  core().atomic = mode;
+  core().atomic_set_at = CK_CALLER;
+}
+
+void check_atomic_mode_at_end(Core& self) {
+  constexpr const char* kCalls[] = {"", "SetAtomicAdd", "SetAtomicMax", "SetAtomicMin"};
+  if (self.atomic == Atomic::kOff) return;
+  misuse("ascend-atomic-left-on", self.atomic_set_at, kCalls[int(self.atomic)]).report();
+}
 
 void set_atomic_type(const char* call, Type type) {
   const TypeSet narrow = chip_generation() == Generation::k310

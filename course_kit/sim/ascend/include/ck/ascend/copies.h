@@ -141,7 +141,10 @@ CK_INLINE void SetAtomicMin() {
   __model::set_atomic_type("SetAtomicMin", __model::type_of<T>());
   __model::set_atomic(__model::Atomic::kMin);
 }
-CK_INLINE void DisableDmaAtomic() { __model::set_atomic(__model::Atomic::kOff); }
-CK_INLINE void SetAtomicNone() { DisableDmaAtomic(); }
+CK_INLINE void SetAtomicNone() { __model::set_atomic(__model::Atomic::kOff); }
+CK_INLINE void DisableDmaAtomic() {
+  __model::note("ascend-needs-cann-9");
+  SetAtomicNone();
+}
 
 }  // namespace AscendC

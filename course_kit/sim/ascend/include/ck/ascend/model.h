@@ -139,6 +139,9 @@ void reduce_rows(const char* call, Fold fold, Operand destination, Operand sourc
                  bool down_columns);
 void softmax(Operand destination, Operand sums, Operand maxima, Operand source, Rows rows);
 
+// Has the report mention something once, by its key in the wording.
+void note(const char* key);
+
 // The chip.
 const char* chip_name();
 uint32_t vector_cores();
