@@ -81,6 +81,8 @@ def _dispatch(words: list[str]) -> int:
         split = words.index("--")
         parser.set_defaults(passthrough=tuple(words[split + 1 :]))
         words = words[:split]
+    if hasattr(command, "before_parsing"):
+        command.before_parsing(words)
     status: int = command.execute(parser.parse_intermixed_args(words))
     return status
 

@@ -1,6 +1,7 @@
 """`course-kit run`: compile a program, run it and say what was found."""
 
 import argparse
+import contextlib
 import json
 import os
 import sys
@@ -25,6 +26,7 @@ EXIT_STATUS: dict[Status, int] = {
     "timeout": 1,
     "unsupported": 2,
 }
+MAX_REPORT_BYTES = 64 * 1024**2
 WORK_SUFFIXES = {*LANGUAGES, *HOST_SUFFIXES, ".h", ".hpp", ".cuh", ".muh", ".inc", ".ipynb"}
 
 
@@ -54,6 +56,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help="compile the files again")
     parser.add_argument("--report", metavar="OUT.json", type=Path, help="save the outcome as JSON")
     flags.add_passthrough(parser)
+
+
+def before_parsing(words: list[str]) -> None:
+    """Remove an earlier report, so that a run that never gets to write one leaves no old "ok"."""
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("--report", nargs="?", type=Path)
+    path = parser.parse_known_args(words)[0].report
+    if path and {"-h", "--help"}.isdisjoint(words) and _holds_a_report(path):
+        with contextlib.suppress(OSError):  # `execute` says why it cannot be written.
+            path.write_bytes(b"")
+            if not path.is_symlink():
+                path.unlink()
+
+
+def _holds_a_report(path: Path) -> bool:
+    try:
+        if not path.is_file() or path.stat().st_size > MAX_REPORT_BYTES:
+            return False
+        return json.loads(path.read_bytes())["status"] in EXIT_STATUS
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return False
 
 
 def execute(args: argparse.Namespace) -> int:

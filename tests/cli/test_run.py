@@ -98,6 +98,20 @@ def test_a_compile_error_names_its_line_in_any_locale():
     assert "add.cu:2" in done.said
 
 
+@pytest.mark.parametrize(
+    "words", [["absent.cu"], [PROGRAM, "--chip", "sm_1"], ["--timeout", "soon", PROGRAM], []]
+)
+def test_a_run_that_cannot_start_leaves_no_earlier_report(words):
+    Path("out.json").write_text('{"format": 1, "status": "ok"}')
+    Path("mine.json").write_text('{"marks": 7}')
+
+    assert run(*words, "--report", "out.json").returncode == 2
+    assert run(*words, "--report", "mine.json").returncode == 2
+
+    assert not Path("out.json").exists()
+    assert Path("mine.json").read_text() == '{"marks": 7}'
+
+
 def test_a_feature_that_the_simulator_lacks_is_status_2_with_a_report():
     Path("a.cu").write_text("int main() { cudaTextureObject_t texture; }")
     done = run("a.cu", "--report", "out.json")
