@@ -93,6 +93,16 @@ class Ending:
 
 
 @dataclass(frozen=True)
+class LargeLaunch:
+    """A simulated launch whose blocks are large enough to run out of registers on a device."""
+
+    kernel: str
+    threads: int  # in a block
+    inside: int  # an address in the kernel's function
+    at: tuple[int, ...]  # the launch's address, then its callers'
+
+
+@dataclass(frozen=True)
 class Report:
     """The outcome of one run, on any back end."""
 
@@ -108,6 +118,7 @@ class Report:
     compiler_warnings: str = ""
     notes: tuple[str, ...] = ()  # keys of `[notes]` in the wording, such as "simulated-time"
     trace: tuple[Mapping[str, Any], ...] = ()  # the simulator's raw records, if asked for
+    large_launches: tuple[LargeLaunch, ...] = ()
 
     @property
     def errors(self) -> tuple[Finding, ...]:

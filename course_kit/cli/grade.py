@@ -101,6 +101,8 @@ def _summary(graded: "Graded", out: Path, sandboxed: bool) -> Iterator[str]:
     how = f"{' and '.join(places)}, {sandbox}" if places else "no answer was run"
     yield f"Graded {counted(summary.students, 'student')} ({how})."
     yield "  " + ", ".join(f"{rows:,} {status}" for status, rows in summary.statuses.items())
+    if judges := sorted(graded.tally.judges):
+        yield f"  Judges: {', '.join(judges)}."
     statuses = [
         f"{counted(rows, 'answer')} `{status}`: {MEANINGS[status].label.lower()}."
         for status in ("unsupported", "broke-checker", *UNREADABLE)

@@ -99,6 +99,10 @@ def execute(args: argparse.Namespace) -> int:
         report = run_program(backend, program, build, run, console)
     finally:
         console.start_line()
+    if report.large_launches:
+        from course_kit.counters.registers import with_register_faults  # Few runs need it.
+
+        report = with_register_faults(report, backend, program, build)
     try:
         print_report(report, sys.stderr)
     finally:

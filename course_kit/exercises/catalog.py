@@ -44,6 +44,10 @@ class Exercise:
     leaks_fail: bool = False
     simulator_only: bool = False
     replaces: str = ""  # the path within `project/` at which the answer goes
+    # Rules that the task states. `rules.py` holds an answer to them.
+    min_threads: int = 0  # Kernels do the work, and share it among at least this many threads.
+    vectorized: bool = False  # Ascend's vector unit does the work.
+    no_double: bool = False
 
     @property
     def id(self) -> str:
@@ -87,6 +91,10 @@ class Exercise:
         return self.folder / f"driver{SUFFIXES[self.source_language]}"
 
     @property
+    def has_rules(self) -> bool:
+        return bool(self.min_threads or self.vectorized or self.no_double)
+
+    @property
     def kind(self) -> ExerciseKind:
         if self.source_language == "python":
             return "script"
@@ -107,6 +115,9 @@ def load_exercise(folder: Path) -> Exercise:
             "leaks_fail": bool,
             "simulator_only": bool,
             "replaces": str,
+            "min_threads": int,
+            "vectorized": bool,
+            "no_double": bool,
         },
     )
     exercise = Exercise(folder, **keys)
@@ -114,6 +125,11 @@ def load_exercise(folder: Path) -> Exercise:
         raise KitError(f"{path}: `language` must be one of {', '.join(SOURCE_LANGUAGES)}.")
     if Path(exercise.replaces).is_absolute() or ".." in Path(exercise.replaces).parts:
         raise KitError(f"{path}: `replaces` must be a path inside the project folder.")
+    has_threads = exercise.language in (*SPELLINGS, "taichi")
+    if exercise.min_threads < 0 or (exercise.min_threads and not has_threads):
+        raise KitError(f"{path}: `min_threads` is a number from 1 up, for CUDA, MUSA and Taichi.")
+    if exercise.vectorized and exercise.language != "ascendc":
+        raise KitError(f"{path}: `vectorized` is for Ascend C only.")
     return exercise
 
 

@@ -4,7 +4,7 @@ import functools
 import threading
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from course_kit.backends.base import Backend
 from course_kit.backends.select import select_backend
@@ -15,16 +15,25 @@ from course_kit.exercises.cases import Case
 from course_kit.exercises.catalog import Exercise
 from course_kit.exercises.judge import judge
 from course_kit.exercises.meddling import find_meddling
-from course_kit.exercises.placement import answer_language
+from course_kit.exercises.placement import answer_language, is_for_nvcc
 from course_kit.exercises.runners.base import RunCase
 from course_kit.exercises.spread import WatchedConsole, spread
 from course_kit.exercises.tuning import judge_budget
-from course_kit.exercises.verdict import CaseResult, Fault, Remark, Verdict
+from course_kit.exercises.verdict import (
+    DEVICE,
+    SANITIZER,
+    SIMULATOR,
+    CaseResult,
+    Fault,
+    Remark,
+    Verdict,
+)
 from course_kit.exercises.workbench import Workbench
 from course_kit.findings import Report
 from course_kit.options import BuildOptions, RunOptions, Schedule
-from course_kit.process import Limits
+from course_kit.process import Console, Limits
 from course_kit.source import Program, Source
+from course_kit.toolchains.nvcc_release import release_to_ask
 
 SMALL_CASE_ORDERS: tuple[Schedule, ...] = ("quick", "interleaved", "interleaved")
 BASE_SECONDS = 5
@@ -45,29 +54,87 @@ def check_answer(
     jobs: int | None = None,
     stop_at_failure: bool = False,
     workbench: Workbench | None = None,
+    nvcc: bool | None = None,
+    partial_credit: bool = False,
+    before_nvcc: Callable[[Verdict], None] | None = None,
 ) -> Verdict:
-    """The same seed gives the same verdict. `cases` take the place of the exercise's own."""
+    """The same seed gives the same verdict. `cases` take the place of the exercise's own.
+
+    An answer that is about to pass is held to the task's rules, and then shown to nvcc. With
+    `partial_credit`, so is one that passes any case. `nvcc` requires that judge or leaves it out;
+    by default COURSE_KIT_NVCC decides. `before_nvcc` is given the verdict so far.
+    """
     cases = cases or load_cases(exercise.cases_file, seed)
     program = Program((answer,), answer_language(exercise, answer))
     workbench = workbench or Workbench()
+    trial = _Trial(workbench, exercise, backend, seed, jobs)
 
-    def is_last(result: CaseResult) -> bool:
-        return (stop_at_failure and result.failed) or hit_a_limit(result)
+    def earns_credit(verdict: Verdict) -> bool:
+        return verdict.passed or (partial_credit and verdict.score > 0)
 
-    if meddling := find_meddling(answer):
-        not_run = Report(backend.name, backend.simulated, backend.chip(program, None).name)
-        results = [CaseResult(case.name, not_run, Fault(meddling)) for case in cases]
-    elif exercise.kind == "script":
-        from course_kit.exercises.runners.script import check_script  # C++ checks do without it.
+    verdict = trial.run(program, cases, stop_at_failure)
+    if exercise.has_rules and earns_credit(verdict):
+        from course_kit.exercises.rules import with_rules
 
-        seconds = max(_seconds(case, backend) for case in cases) + INTERPRETER_SECONDS
-        options = RunOptions(seed=seed, limits=Limits(seconds, own_time=True))
-        results = check_script(workbench, exercise, answer, backend, cases, options)
-    else:
-        check_case = _compiled(workbench, exercise, program, backend, cases, seed)
-        results = spread(cases, check_case, is_last, jobs)
-    results += [CaseResult(case.name) for case in cases[len(results) :]]
-    return Verdict(exercise.id, backend.name, backend.simulated, tuple(results))
+        def check_variant(variant: Source, passed: Sequence[Case]) -> Verdict:
+            return trial.run(replace(program, sources=(variant,)), passed, stop_at_failure=True)
+
+        count = _counting(workbench, exercise, program, backend, seed)
+        verdict = with_rules(verdict, exercise, answer, cases, count, check_variant)
+    if not (earns_credit(verdict) and is_for_nvcc(program.language, backend)):
+        return verdict
+    release = "" if nvcc is False else release_to_ask(required=bool(nvcc))
+    if not release:
+        return replace(verdict, notes=(*verdict.notes, "nvcc-not-asked"))
+    from course_kit.exercises.nvcc_verdict import with_nvcc
+
+    if before_nvcc:
+        before_nvcc(replace(verdict, notes=(*verdict.notes, "nvcc-to-follow")))
+    return with_nvcc(verdict, workbench, exercise, program, release, required=bool(nvcc))
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """Runs an answer on cases."""
+
+    workbench: Workbench
+    exercise: Exercise
+    backend: Backend
+    seed: int
+    jobs: int | None
+
+    def run(self, program: Program, cases: Sequence[Case], stop_at_failure: bool) -> Verdict:
+        workbench, exercise, backend = self.workbench, self.exercise, self.backend
+        [answer] = program.sources
+
+        def is_last(result: CaseResult) -> bool:
+            return (stop_at_failure and result.failed) or hit_a_limit(result)
+
+        if meddling := find_meddling(answer):
+            not_run = Report(backend.name, backend.simulated, backend.chip(program, None).name)
+            results = [CaseResult(case.name, not_run, Fault(meddling)) for case in cases]
+        elif exercise.kind == "script":
+            from course_kit.exercises.runners.script import check_script  # C++ does without it.
+
+            seconds = max(_seconds(case, backend) for case in cases) + INTERPRETER_SECONDS
+            options = RunOptions(seed=self.seed, limits=Limits(seconds, own_time=True))
+            results = check_script(workbench, exercise, answer, backend, cases, options)
+        else:
+            check_case = _compiled(workbench, exercise, program, backend, cases, self.seed)
+            results = spread(cases, check_case, is_last, self.jobs)
+        results += [CaseResult(case.name) for case in cases[len(results) :]]
+        judges = _judges(backend, results)
+        return Verdict(exercise.id, backend.name, backend.simulated, tuple(results), judges)
+
+
+def _judges(backend: Backend, results: Sequence[CaseResult]) -> tuple[str, ...]:
+    if backend.simulated:
+        return (SIMULATOR,)
+    # A case that has failed needs no more watching.
+    counted = [each for each in results if each.passed] or results
+    reports = [each.report for each in counted if each.report]
+    watched = all(each.checked and "sanitizer-incomplete" not in each.notes for each in reports)
+    return (DEVICE, SANITIZER) if watched else (DEVICE,)
 
 
 def _compiled(
@@ -84,6 +151,7 @@ def _compiled(
         chip: workbench.build(exercise, program, backend, BuildOptions(chip))
         for chip in set(chips.values())
     }
+    count = _counting(workbench, exercise, program, backend, seed)
 
     def check(case: Case, unwanted: threading.Event) -> CaseResult:
         for number, options in enumerate(_runs(case, backend, seed)):
@@ -94,22 +162,33 @@ def _compiled(
                 return _blaming_order(result) if number else result
         return check_budget(case, result, unwanted) if case.budget else result
 
-    @functools.cache
-    def counting(chip: Chip) -> RunCase:
-        simulator = select_backend(program.language, "sim")
-        return workbench.build(exercise, program, simulator, BuildOptions(chip, count=True))
-
     def check_budget(case: Case, result: CaseResult, unwanted: threading.Event) -> CaseResult:
-        limits = Limits(_seconds(case, backend) * COUNTING_SLOWDOWN, own_time=True)
-        needs_trace = case.budget is not None and "ticks" in case.budget.limits
-        options = RunOptions(seed=seed, limits=limits, trace=needs_trace)
-        run = counting(case.chip or program.default_chip)
-        handback = run(case, options, WatchedConsole(unwanted))
-        counted = judge(exercise, case, handback, b"")
-        judged = judge_budget(case, counted, from_report(handback.report))
+        counted = count(case, WatchedConsole(unwanted))
+        assert counted.report
+        judged = judge_budget(case, counted, from_report(counted.report))
         return result if judged.passed else judged
 
     return check
+
+
+def _counting(
+    workbench: Workbench, exercise: Exercise, program: Program, backend: Backend, seed: int
+) -> Callable[[Case, Console], CaseResult]:
+    """What runs a case on the simulator with its counters on. It builds when first called."""
+
+    @functools.cache
+    def built(chip: Chip) -> RunCase:
+        simulator = select_backend(program.language, "sim")
+        return workbench.build(exercise, program, simulator, BuildOptions(chip, count=True))
+
+    def count(case: Case, console: Console) -> CaseResult:
+        limits = Limits(_seconds(case, backend) * COUNTING_SLOWDOWN, own_time=True)
+        needs_trace = case.budget is not None and "ticks" in case.budget.limits
+        options = RunOptions(seed=seed, limits=limits, trace=needs_trace)
+        run = built(case.chip or program.default_chip)
+        return judge(exercise, case, run(case, options, console), b"")
+
+    return count
 
 
 def _runs(case: Case, backend: Backend, seed: int) -> Iterator[RunOptions]:

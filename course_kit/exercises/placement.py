@@ -35,5 +35,10 @@ def backend_for_marking(exercise: Exercise, name: str) -> Backend:
     return select_backend("python", "sim") if _is_beyond_taichi(exercise, backend) else backend
 
 
+def is_for_nvcc(language: Language, backend: Backend) -> bool:
+    """On a device, nvcc has built the answer and the card has launched it."""
+    return language == "cuda" and backend.simulated
+
+
 def _is_beyond_taichi(exercise: Exercise, backend: Backend) -> bool:
     return exercise.language == "taichi" and backend.name in ("musa", "npu")

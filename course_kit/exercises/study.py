@@ -1,5 +1,6 @@
 """What a learner does with an exercise, with their progress kept as they go."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from course_kit.exercises import check
@@ -64,7 +65,11 @@ def start_again(exercise: Exercise, progress: Progress) -> Path | None:
 
 
 def submit(
-    exercise: Exercise, answer: Source, progress: Progress, backend_name: str | None = None
+    exercise: Exercise,
+    answer: Source,
+    progress: Progress,
+    backend_name: str | None = None,
+    before_nvcc: Callable[[Verdict], None] | None = None,
 ) -> Verdict:
     """Save the answer, check it and record the verdict. A starter never replaces saved work."""
     answer_language(exercise, answer)
@@ -73,7 +78,7 @@ def submit(
     if counts:
         progress.save_answer(answer.data, suffix)
     backend = backend_for(exercise, answer, backend_name)
-    verdict = check.check_answer(exercise, answer, backend)
+    verdict = check.check_answer(exercise, answer, backend, before_nvcc=before_nvcc)
     if counts and not verdict.unsupported:
         progress.add_attempt(answer.data, suffix, verdict.passed, verdict.score, verdict.backend)
     return verdict

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from course_kit.findings import Fact, Finding, Report, merge_repeats
+from course_kit.findings import ALL_KINDS, Fact, Finding, Kind, Report, merge_repeats
+
+SIMULATOR, DEVICE, SANITIZER = "simulator", "device", "sanitizer"  # judges
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Verdict:
     backend: str
     simulated: bool
     cases: tuple[CaseResult, ...]  # smallest first
+    judges: tuple[str, ...] = ()  # simulator, or device and perhaps sanitizer; then any nvcc
+    notes: tuple[str, ...] = ()  # keys of `[notes]` in the wording, besides those of its reports
 
     @property
     def passed(self) -> bool:
@@ -72,6 +76,12 @@ class Verdict:
     @property
     def reports(self) -> tuple[Report, ...]:
         return tuple(case.report for case in self.cases if case.report)
+
+    @property
+    def checked(self) -> tuple[Kind, ...]:
+        """The kinds of fault that were looked for in every case that ran to its end."""
+        ended = [report for report in self.reports if report.exit_code is not None]
+        return tuple(k for k in ALL_KINDS if ended and all(k in each.checked for each in ended))
 
     @property
     def findings(self) -> tuple[Finding, ...]:

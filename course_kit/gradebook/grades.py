@@ -31,6 +31,7 @@ class Grade:
     ran_on: str = ""  # simulator or hardware
     sandboxed: bool | None = None
     mistakes: tuple[Mistake, ...] = ()
+    judges: tuple[str, ...] = ()
 
     @property
     def status(self) -> Status:
@@ -142,4 +143,5 @@ def _grade(marked: Marked, task: Task, override: Override | None) -> Grade:
         "simulator" if mark.simulated else "hardware",
         mark.sandboxed,
         mark.mistakes,
+        mark.judges,
     )

@@ -16,7 +16,7 @@ def grade_rows(assignment: Assignment, standings: Sequence[Standing]) -> Iterato
     yield (
         *("assignment", "student", "exercise", "score", "max_score", "status"),
         *("name", "late", "handed_in", "auto_score", "auto_status", "override", "comment"),
-        *("ran_on", "backend", "sandboxed", "file", "note", "feedback"),
+        *("ran_on", "backend", "sandboxed", "file", "note", "feedback", "judges"),
     )
     for standing in standings:
         for grade in standing.grades:
@@ -40,6 +40,7 @@ def grade_rows(assignment: Assignment, standings: Sequence[Standing]) -> Iterato
                 grade.origin,
                 grade.note,
                 standing.page,
+                ", ".join(grade.judges),
             )
 
 

@@ -1,4 +1,4 @@
-"""The workers that may mark: those with the same kit, a sandbox and the back end."""
+"""The workers that may mark: those with the same kit, a sandbox, the back end and the judges."""
 
 import contextlib
 import time

@@ -27,6 +27,7 @@ from course_kit.marking.answer import marker_version
 from course_kit.render.quantities import counted
 from course_kit.submissions.intake import Intake, open_submissions
 from course_kit.submissions.roster import read_roster
+from course_kit.toolchains.nvcc_release import wanted_release
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,13 @@ class Tally:
     """Of the rows that were written."""
 
     backends: set[tuple[str, bool]] = field(default_factory=set)  # name, and whether simulated
+    judges: set[str] = field(default_factory=set)
     machine_faults: Counter[str] = field(default_factory=Counter)  # by reason
 
     def count(self, rows: Iterable[Marked]) -> Iterator[Marked]:
         for row in rows:
             self.backends.update((mark.backend, mark.simulated) for mark in row.marks.values())
+            self.judges.update(judge for mark in row.marks.values() for judge in mark.judges)
             self.machine_faults.update(row.machine_faults.values())
             yield row
 
@@ -122,7 +125,8 @@ def _mark_class(
     watcher: Watcher,
 ) -> Iterator[Marked]:
     """A cluster of our own starts only if there is work for it, and is gone on return."""
-    terms = Terms(marker_version(), seed, request.sandboxed)
+    # This machine decides, and not whichever workers are there, so that a second run agrees.
+    terms = Terms(marker_version(), seed, request.sandboxed, wanted_release())
     bundles = {task.exercise.id: bundle_of(task) for task in assignment.tasks}
     preparation = Preparation(tuple(bundles.values()), wanted_backend(request.backend), terms)
     with contextlib.ExitStack() as cluster:

@@ -33,6 +33,7 @@ class Terms:
     marker_version: str
     seed: int
     sandboxed: bool
+    nvcc: str = ""  # the release that judges simulated CUDA answers, if one does
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,18 @@ class Job:
     answer_name: str
     answer: bytes
 
+    @property
+    def nvcc(self) -> str:
+        """So that installing nvcc does not have every other language marked again."""
+        is_python_or_ascend = self.answer_name.lower().endswith((".py", ".asc"))
+        return self.terms.nvcc if self.backend == "sim" and not is_python_or_ascend else ""
+
     @cached_property
     def key(self) -> str:
         """Covers everything that decides the mark, and nothing about the student."""
         terms = (self.terms.marker_version, str(self.terms.seed), str(self.terms.sandboxed))
-        return _digest([self.bundle.digest, *terms, self.backend, self.answer_name, self.answer])
+        judges = (self.backend, self.nvcc)
+        return _digest([self.bundle.digest, *terms, *judges, self.answer_name, self.answer])
 
 
 def bundle_of(task: Task) -> Bundle:

@@ -18,6 +18,7 @@ from course_kit.course import exercises_dir
 from course_kit.exercises.catalog import Exercise, load_exercise
 from course_kit.grading.devices import Backends, choose_backends, free_device
 from course_kit.grading.job import Bundle, Job, read_files
+from course_kit.grading.judges import require_sanitizer, require_watched
 from course_kit.grading.requests import INSTALL, Fault, Preparation
 from course_kit.marking.answer import mark_answer, marker_version, prepare
 from course_kit.marking.mark import Mark
@@ -52,13 +53,15 @@ class Marker:
         exercises = [self._unpack(bundle).exercise for bundle in request.bundles]
         backends = choose_backends(exercises, request.backend)
         for exercise in exercises:
-            prepare([exercise], backends[exercise.id], request.terms.sandboxed)
+            backend = backends[exercise.id]
+            prepare([exercise], backend, request.terms.sandboxed, request.terms.nvcc)
+            require_sanitizer(exercise, backend)
         return backends
 
     def _mark(self, job: Job) -> Mark:
         unpacked = self._unpack(job.bundle)
         with free_device(job.backend) as device:
-            return mark_answer(
+            mark = mark_answer(
                 unpacked.exercise,
                 Source(job.answer_name, job.answer, self._no_headers),
                 hidden_cases=unpacked.hidden_cases,
@@ -66,7 +69,10 @@ class Marker:
                 seed=job.terms.seed,
                 sandboxed=job.terms.sandboxed,
                 device=device,
+                nvcc=bool(job.nvcc),
             )
+        require_watched(unpacked.exercise, mark)
+        return mark
 
     def _unpack(self, bundle: Bundle) -> Unpacked:
         if bundle.digest not in self._unpacked:

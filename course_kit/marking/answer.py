@@ -12,17 +12,25 @@ from course_kit.exercises.cases import Case
 from course_kit.exercises.catalog import Exercise
 from course_kit.exercises.check import check_answer, hit_a_limit
 from course_kit.exercises.placement import backend_for_marking
+from course_kit.exercises.rules import BROKEN_RULES
 from course_kit.exercises.verdict import CaseResult, Fault, Remark, Verdict
 from course_kit.findings import Report
 from course_kit.marking.kills import memory_kills, was_killed
-from course_kit.marking.machine import Setting, require_working, start_afresh, workbench_for
+from course_kit.marking.machine import (
+    Setting,
+    require_nvcc,
+    require_working,
+    start_afresh,
+    workbench_for,
+)
 from course_kit.marking.mark import Mark
 from course_kit.marking.summary import summarise
 from course_kit.sandbox.messages import Breakdown
 from course_kit.source import Program, Source, read_source
+from course_kit.spelling import SPELLINGS
 
 _SOURCE_SUFFIXES = (".py", ".h", ".in", ".cpp", ".S", ".toml", ".txt", ".html")
-_Results = tuple[Verdict, tuple[CaseResult, ...]]  # of the shown cases, and of the hidden ones
+_Results = tuple[Verdict, Verdict]  # of the shown cases, and of the hidden ones
 
 
 def mark_answer(
@@ -34,8 +42,9 @@ def mark_answer(
     seed: int,
     sandboxed: bool,
     device: int | None = None,
+    nvcc: bool | None = None,
 ) -> Mark:
-    """Uses one core. Call it from one thread at a time."""
+    """Uses one core. Call it from one thread at a time. `nvcc` is as for `check_answer`."""
     marker = _Marker(
         exercise,
         Setting(exercise.language, backend_for_marking(exercise, backend), sandboxed, device),
@@ -43,6 +52,7 @@ def mark_answer(
         _derived(seed, "order"),
         load_cases(exercise.cases_file, seed),
         load_cases(hidden_cases, _derived(seed, "hidden")) if hidden_cases else (),
+        nvcc,
     )
     mark = summarise(answer, *marker.check_fairly(answer), sandboxed=sandboxed)
     if not mark.simulated and mark.outcome != "passed":
@@ -50,13 +60,18 @@ def mark_answer(
     return mark
 
 
-def prepare(exercises: Iterable[Exercise], backend: str, sandboxed: bool) -> None:
-    """Raises KitError unless this machine can mark these exercises."""
+def prepare(exercises: Iterable[Exercise], backend: str, sandboxed: bool, nvcc: str = "") -> None:
+    """Raises KitError unless this machine can mark these exercises, with that release of nvcc."""
     for exercise in exercises:
-        with workbench_for(
-            Setting(exercise.language, backend_for_marking(exercise, backend), sandboxed)
-        ):
+        setting = Setting(exercise.language, backend_for_marking(exercise, backend), sandboxed)
+        with workbench_for(setting):
             pass
+        if nvcc and may_need_nvcc(exercise, setting.backend.name):
+            require_nvcc(setting, nvcc)
+
+
+def may_need_nvcc(exercise: Exercise, backend: str) -> bool:
+    return exercise.language in SPELLINGS and backend == "sim"
 
 
 @dataclass(frozen=True)
@@ -66,6 +81,7 @@ class _Marker:
     order_seed: int
     shown: Sequence[Case]
     hidden: Sequence[Case]
+    nvcc: bool | None
 
     def check_fairly(self, answer: Source) -> _Results:
         """An answer is blamed for a kill or a breakdown only if the trouble follows it."""
@@ -95,13 +111,15 @@ class _Marker:
                     seed=self.order_seed,
                     jobs=1,
                     workbench=workbench,
+                    nvcc=self.nvcc,
+                    # Or an answer that nvcc refuses would earn more by also failing a case.
+                    partial_credit=True,
                 )
                 # Hidden cases come last, so that nothing of them reaches what the student is shown.
                 shown = check(cases=self.shown)
-                is_over = any(each.compile_error for each in shown.reports)
-                if self.hidden and not (is_over or any(map(hit_a_limit, shown.cases))):
-                    return shown, check(cases=self.hidden).cases
-                return shown, _not_run(self.hidden)
+                if self.hidden and not any(map(_ends_the_check, shown.cases)):
+                    return shown, check(cases=self.hidden)
+                return shown, replace(shown, cases=_not_run(self.hidden))
         except Breakdown as breakdown:
             return breakdown
 
@@ -113,12 +131,17 @@ class _Marker:
         report = Report(backend.name, backend.simulated, chip.name)
         cases = (replace(first, report=report, fault=fault), *others)
         verdict = Verdict(self.exercise.id, backend.name, backend.simulated, cases)
-        return verdict, _not_run(self.hidden)
+        return verdict, replace(verdict, cases=_not_run(self.hidden))
+
+
+def _ends_the_check(result: CaseResult) -> bool:
+    if result.fault and result.fault.what.cause in BROKEN_RULES:
+        return True
+    return bool(result.report and result.report.compile_error) or hit_a_limit(result)
 
 
 def _has_a_kill(results: _Results) -> bool:
-    shown, hidden = results
-    return any(each.report and was_killed(each.report) for each in (*shown.cases, *hidden))
+    return any(was_killed(report) for verdict in results for report in verdict.reports)
 
 
 def _not_run(cases: Sequence[Case]) -> tuple[CaseResult, ...]:

@@ -6,9 +6,10 @@ from pathlib import Path
 from course_kit.findings import Report
 
 _SIGNALS = ("SIGKILL", "SIGTERM")
-# As the kit, g++ and clang say that a compiler's process was killed.
+# As the kit, g++, clang and nvcc say that a compiler's process was killed.
 _COMPILER_KILLED = re.compile(
-    r"stopped \(SIG(KILL|TERM)\)|(Killed|Terminated) signal|: Killed$", re.M
+    r"stopped \(SIG(KILL|TERM)\)|(Killed|Terminated) signal|: Killed$|due to signal (9|15)\b",
+    re.M,
 )
 
 

@@ -18,8 +18,9 @@ from course_kit.sandbox.devices import choosing
 from course_kit.sandbox.limits import BUILD_SECONDS
 from course_kit.sandbox.line import LimitPassed
 from course_kit.sandbox.messages import Breakdown
-from course_kit.sandbox.trial import empty_program, trial_failure
+from course_kit.sandbox.trial import empty_program, nvcc_failure, trial_failure
 from course_kit.sandbox.workbench import SandboxedWorkbench
+from course_kit.toolchains.nvcc_release import require_release
 
 _USUAL_HEADERS = (("iostream",), ("vector",), ("iostream", "vector"))
 
@@ -53,6 +54,20 @@ def require_working(setting: Setting) -> None:
         _require_working(setting, _trial_inside(_sandbox(setting), setting))
     else:
         _require_working_outside(setting)
+
+
+@functools.cache
+def require_nvcc(setting: Setting, release: str) -> None:
+    require_release(release)
+    if setting.sandboxed:
+        failure = _ask_inside(_sandbox(setting), "nvcc_failure", release)
+    else:
+        failure = nvcc_failure(release)
+    if failure:
+        raise KitError(
+            f"nvcc {release} fails on an empty file{' in the sandbox' * setting.sandboxed} "
+            f"({failure}). Repair it, or set COURSE_KIT_NVCC=off to grade without it."
+        )
 
 
 def start_afresh() -> None:
@@ -89,10 +104,13 @@ def _warm_the_cache(language: str) -> None:
 
 
 def _trial_inside(sandbox: Sandbox, setting: Setting) -> str:
-    arguments = (setting.language, setting.backend.name)
+    return _ask_inside(sandbox, "trial_failure", setting.language, setting.backend.name)
+
+
+def _ask_inside(sandbox: Sandbox, request: str, *arguments: str) -> str:
     try:
         with sandbox.visit() as line:
-            return line.ask("trial_failure", *arguments, reply=str, seconds=3 * BUILD_SECONDS)
+            return line.ask(request, *arguments, reply=str, seconds=3 * BUILD_SECONDS)
     except (Breakdown, LimitPassed) as error:
         return str(error)
 

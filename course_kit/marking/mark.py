@@ -34,6 +34,7 @@ class Mark:
     faulty_lines: tuple[int, ...] = ()  # of the answer
     explanation: str = ""  # as `course-kit check` prints it, without colour
     explanation_html: str = ""  # the same, escaped, for a page that has `kit.css`
+    judges: tuple[str, ...] = ()  # as a verdict's; none in a mark from before they were recorded
 
     @property
     def fraction(self) -> float:

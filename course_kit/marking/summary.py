@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from course_kit.exercises.verdict import CaseResult, Verdict
+from course_kit.exercises.verdict import SANITIZER, CaseResult, Verdict
 from course_kit.marking.mark import CaseMark, Mark, Mistake, Outcome
 from course_kit.render.exercise_html import verdict_html
 from course_kit.render.exercise_text import verdict_text
@@ -12,10 +12,9 @@ from course_kit.render.wording import section
 from course_kit.source import Source
 
 
-def summarise(
-    answer: Source, shown: Verdict, hidden: tuple[CaseResult, ...], *, sandboxed: bool
-) -> Mark:
+def summarise(answer: Source, shown: Verdict, unseen: Verdict, *, sandboxed: bool) -> Mark:
     """Of a hidden case it keeps no text that the answer could have put its inputs into."""
+    hidden = unseen.cases
     results = (*shown.cases, *hidden)
     cases = [
         CaseMark(each.name, each.passed, False, case_line(each).message) for each in shown.cases
@@ -35,7 +34,16 @@ def summarise(
         _faulty_lines(answer, shown),
         verdict_text(shown),
         verdict_html(shown, link_lessons=False),
+        _judges(shown, unseen),
     )
+
+
+def _judges(*verdicts: Verdict) -> tuple[str, ...]:
+    """The sanitizer counts only if it watched every case that earns credit."""
+    judges = dict.fromkeys(judge for each in verdicts for judge in each.judges)
+    if any(each.score and SANITIZER not in each.judges for each in verdicts if each.cases):
+        judges.pop(SANITIZER, None)
+    return tuple(judges)
 
 
 def _faulty_lines(answer: Source, verdict: Verdict) -> tuple[int, ...]:

@@ -105,7 +105,12 @@ def _check(help: Help, answer: Source) -> Verdict:
     status = StatusLine()
     status.set("Checking...")
     try:
-        verdict = study.submit(help.exercise, answer, help.progress)
+        verdict = study.submit(
+            help.exercise,
+            answer,
+            help.progress,
+            before_nvcc=lambda so_far: status.show(*_shown(so_far)),
+        )
     finally:
         status.set("")
     show(*_shown(verdict))

@@ -7,6 +7,7 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
+from course_kit.counters.registers import with_register_faults
 from course_kit.findings import Report
 from course_kit.kernels.harness import Harness
 from course_kit.kernels.scan import Contents, scan
@@ -59,6 +60,8 @@ def _run_main(program: Program, flags: Flags) -> None:
     options = flags.settings.run_options(flags.arguments)
     with contextlib.closing(CellConsole()) as console:
         report = run_program(backend, program, build, options, console)
+    if report.large_launches:
+        report = with_register_faults(report, backend, program, build)
     with then_showing(counters=flags.count, picture=flags.draw):
         conclude(report, console, flags.settings.expect)
 

@@ -30,15 +30,18 @@ def say(text: str, *, warnings: str = "") -> None:
 
 
 class StatusLine:
-    """One remark that can be rewritten, or taken away. Outside a notebook it shows nothing."""
+    """One output that can be rewritten, or taken away. Outside a notebook it shows nothing."""
 
     def __init__(self) -> None:
         self._handle: DisplayHandle | None = None
 
     def set(self, text: str) -> None:
+        self.show(_remark(text) if text else "", text)
+
+    def show(self, html: str, text: str) -> None:
         if not hasattr(get_ipython(), "kernel"):
             return
-        forms = {"text/html": _remark(text) if text else "", "text/plain": text}
+        forms = {"text/html": html, "text/plain": text}
         if self._handle:
             self._handle.update(forms, raw=True)
         elif text:

@@ -43,6 +43,8 @@ def print_verdict(verdict: Verdict, file: TextIO) -> None:
     if said.printed:
         print("Your code printed:", indent(said.printed, "  "), sep="\n", end="\n\n", file=file)
     print_outline(said.outline, verdict.simulated and bool(said.cases), file, console.width)
+    for note in said.notes:
+        console.print(Text(f"note: {note}"))
     status = (f"{said.status}:", f"bold {_style('pass' if verdict.passed else 'fail')}")
     console.print(Text.assemble(status, f" {said.summary} ({said.where})"))
     if said.coverage:

@@ -4,17 +4,18 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from course_kit.exercises.verdict import CaseResult, Element, Fault, Remark, Verdict
+from course_kit.exercises.verdict import SANITIZER, CaseResult, Element, Fault, Remark, Verdict
 from course_kit.render.data import finding_json
 from course_kit.render.explain import Explanation, explain, explain_outcome, first_that_fits
 from course_kit.render.footer import footer
 from course_kit.render.outline import Outline, outline_findings, outline_report
 from course_kit.render.quantities import counted
 from course_kit.render.safe import clipped_log, printable
-from course_kit.render.wording import section
+from course_kit.render.wording import note, section
 
 FORMAT = 1
 MAX_STEPS = 4
+ABOUT_TIMING = ("sanitized-time", "simulated-time")  # A check shows no time.
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Feedback:
     summary: str
     where: str
     coverage: str
+    notes: tuple[str, ...]
     cases: tuple[CaseLine, ...]  # none if nothing could run
     focus: str  # the name of the smallest failing case
     setting: str  # its launches, and its inputs if they are few
@@ -45,15 +47,22 @@ def feedback(verdict: Verdict) -> Feedback:
     ran = any(report.exit_code is not None or report.ending for report in verdict.reports)
     shown = failure or verdict.cases[0]
     assert shown.report
-    end = footer(shown.report)
+    end = footer(replace(shown.report, checked=verdict.checked))
     chips = " and ".join(dict.fromkeys(report.chip for report in verdict.reports))
     passes = sum(case.passed for case in verdict.cases)
     focus = failure if ran else None
+    summary = f"{passes} of {counted(len(verdict.cases), 'case')} right" if ran else "nothing ran"
+    if passes and _is_unwatched(verdict):
+        summary += ", by their values alone"
+    elif failure and failure.fault and failure.fault.what.cause == "nvcc-refuses":
+        summary = "nvcc refuses it"
+    where = end.where.replace(shown.report.chip, chips)
     return Feedback(
         "passed" if verdict.passed else "not judged" if verdict.unsupported else "not passed",
-        f"{passes} of {counted(len(verdict.cases), 'case')} right" if ran else "nothing ran",
-        end.where.replace(shown.report.chip, chips),
+        summary,
+        ", ".join([where, *(f"with {each}" for each in verdict.judges if "nvcc" in each)]),
         end.coverage if verdict.passed else "",
+        tuple(printable(note(key)) for key in _note_keys(verdict)),
         tuple(map(case_line, verdict.cases)) if ran else (),
         printable(focus.name) if focus else "",
         _setting(focus) if focus else "",
@@ -82,9 +91,26 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
             for case in verdict.cases
         ],
         "findings": [finding_json(finding) for finding in verdict.findings],
-        "checked": list(dict.fromkeys(kind for each in verdict.reports for kind in each.checked)),
+        "checked": list(verdict.checked),
+        "judges": list(verdict.judges),
+        "notes": _note_keys(verdict),
         "compile_error": next(filter(None, (each.compile_error for each in verdict.reports)), ""),
     }
+
+
+def _is_unwatched(verdict: Verdict) -> bool:
+    return not verdict.simulated and SANITIZER not in verdict.judges
+
+
+def _note_keys(verdict: Verdict) -> list[str]:
+    """A pass comes with all that was not checked, and a failure with what may explain it."""
+    failure = verdict.first_failure
+    if failure and failure.report:
+        keys = list(failure.report.notes)
+    else:
+        keys = [*(key for report in verdict.reports for key in report.notes), *verdict.notes]
+        keys += ["not-watched"] * _is_unwatched(verdict)
+    return [key for key in dict.fromkeys(keys) if key not in ABOUT_TIMING]
 
 
 def case_line(case: CaseResult) -> CaseLine:

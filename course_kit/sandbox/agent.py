@@ -10,16 +10,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from course_kit.backends.select import load_backend
+from course_kit.chips import Chip
 from course_kit.exercises.cases import Case, Step
 from course_kit.exercises.catalog import Exercise
 from course_kit.exercises.judge import PRINTED_BYTES
 from course_kit.exercises.runners.base import Handback, RunCase
-from course_kit.exercises.workbench import Workbench
+from course_kit.exercises.workbench import Review, Workbench
+from course_kit.findings import LargeLaunch
 from course_kit.options import BuildOptions, RunOptions
 from course_kit.process import Console, Exit, Limits
 from course_kit.sandbox import messages
 from course_kit.sandbox.limits import SCRATCH
-from course_kit.sandbox.trial import trial_failure
+from course_kit.sandbox.trial import nvcc_failure, trial_failure
 from course_kit.scripts.answers import compile_error, run_answer
 from course_kit.scripts.forking import run_forked, run_forked_here
 from course_kit.scripts.jobs import Job, Result, ScriptLanguage
@@ -44,12 +46,22 @@ class Agent:
         backend: str,
         how: BuildOptions,
     ) -> int:
-        exercise = replace(exercise, folder=SCRATCH / "exercises" / exercise.id)
-        for name, data in files.items():
-            (exercise.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (exercise.folder / name).write_bytes(data)
+        exercise = _unpacked(exercise, files)
         self._built.append(Workbench().build(exercise, program, load_backend(backend), how))
         return len(self._built) - 1
+
+    def nvcc_failure(self, release: str) -> str:
+        return nvcc_failure(release)
+
+    def ask_nvcc(
+        self,
+        exercise: Exercise,
+        files: Mapping[Path, bytes],
+        program: Program,
+        chip: Chip,
+        launches: Sequence[LargeLaunch],
+    ) -> Review:
+        return Workbench().ask_nvcc(_unpacked(exercise, files), program, chip, launches)
 
     def run_case(
         self, built: int, steps: Sequence[Step], options: RunOptions
@@ -78,6 +90,14 @@ class Agent:
         from course_kit.scripts.fork_server import be_child
 
         return run_forked_here(lambda: be_child(folder, language, backend), folder, limits)
+
+
+def _unpacked(exercise: Exercise, files: Mapping[Path, bytes]) -> Exercise:
+    exercise = replace(exercise, folder=SCRATCH / "exercises" / exercise.id)
+    for name, data in files.items():
+        (exercise.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (exercise.folder / name).write_bytes(data)
+    return exercise
 
 
 def serve(channel: socket.socket, agent: Agent) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from course_kit.backends.base import Backend
+from course_kit.chips import DEFAULT_CHIPS
 from course_kit.exercises.catalog import SOURCE_LANGUAGES
 from course_kit.findings import Report
 from course_kit.kernels import job
@@ -17,6 +18,8 @@ from course_kit.scripts import jobs
 from course_kit.scripts.answers import Fork, run_answer
 from course_kit.scripts.forking import run_forked
 from course_kit.source import SUFFIXES, Program, Source
+from course_kit.toolchains.nvcc_opinion import installation_failure
+from course_kit.toolchains.nvcc_release import installed_release
 
 # They go to the device and back. With an empty one among them, no kernel is called for.
 _BUFFERS = {"some": np.ones(8, np.float32), "none": np.ones(0, np.float32)}
@@ -36,6 +39,13 @@ def trial_failure(language: str, backend: Backend, fork: Fork = run_forked) -> s
         return _failure(harness)
     launch = job.Job(_BUFFERS, [job.Launch("nothing", 1, 1, ["some"])])
     return _failure(run_job(harness, launch, _OPTIONS, Console()).report)
+
+
+def nvcc_failure(release: str) -> str:
+    """Why that release of nvcc cannot judge here, or ""."""
+    if installed_release() != release:
+        return "it is not found"
+    return installation_failure(DEFAULT_CHIPS["cuda"])
 
 
 def empty_program(language: str, headers: Sequence[str] = ()) -> Program:

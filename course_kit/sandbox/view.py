@@ -11,13 +11,14 @@ import course_kit
 from course_kit.cache import kit_shelves
 from course_kit.sandbox.limits import SCRATCH
 from course_kit.scripts.pretend import ONE_THREAD
+from course_kit.toolchains.nvcc import Nvcc
 
 # Never a whole prefix: /usr/src or a virtual environment's folder may hold a teacher's work.
 _IN_A_PREFIX = ("bin", "sbin", "include", "lib", "lib64", "libexec", "*-linux-gnu", "pyvenv.cfg")
 _IN_ETC = ("alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "localtime")
 _MODULES = ("course_kit", "msgspec", "numpy", "taichi", "torch", "triton")
 _COURSE_MATERIAL = ("course_kit/material", "python*/*-packages/course_kit/material", "material")
-_KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "COURSE_KIT_CXX")
+_KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "COURSE_KIT_CXX", "NVCC_CCBIN", *Nvcc.home_variables)
 
 
 def mounts(compilers: Iterable[Path], toolkits: Iterable[Path]) -> list[str]:
@@ -25,6 +26,7 @@ def mounts(compilers: Iterable[Path], toolkits: Iterable[Path]) -> list[str]:
     prefixes = {Path(each) for each in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)}
     prefixes |= {each.parents[1] for path in compilers for each in (path, path.resolve())}
     wanted = {path for prefix in prefixes for name in _IN_A_PREFIX for path in prefix.glob(name)}
+    wanted |= set(_nvcc_folders())
     wanted |= {*(Path("/etc", name) for name in _IN_ETC), *_python_folders(), *toolkits}
     wanted |= {*_links_to(Path(sys.executable)), *kit_shelves()}
     present = {path.absolute() for path in wanted if path.exists()}
@@ -61,6 +63,13 @@ def environment() -> dict[str, str]:
 
 def _search_path() -> list[str]:
     return [str(Path(course_kit.__file__).parents[1]), *filter(os.path.isabs, sys.path)]
+
+
+def _nvcc_folders() -> Iterator[Path]:
+    nvcc = Nvcc.locate(Nvcc.name)
+    for prefix in Nvcc(nvcc).folders() if nvcc else ():
+        for name in (*_IN_A_PREFIX, "nvvm", "targets"):
+            yield from prefix.glob(name)
 
 
 def _python_folders() -> Iterator[Path]:

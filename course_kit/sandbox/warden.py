@@ -19,7 +19,13 @@ from course_kit.sandbox.agent import Agent, end_all_other_processes, serve
 from course_kit.sandbox.isolation import isolate
 
 # The kit imports these late, to start quickly. Here once is enough for every answer.
-_IMPORTED_LATE = ("usage", "sim.diagnostics", "sim.records", "sim.unsupported")
+_IMPORTED_LATE = (
+    "usage",
+    "counters.registers",
+    "sim.diagnostics",
+    "sim.records",
+    "sim.unsupported",
+)
 
 
 def keep(language: str, backend: str, *kit_shelves: str) -> None:

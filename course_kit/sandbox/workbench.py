@@ -9,11 +9,12 @@ from typing import Any
 import msgspec
 
 from course_kit.backends.base import Backend
+from course_kit.chips import Chip
 from course_kit.exercises.cases import Call, Case, Output, Scratch, Step
 from course_kit.exercises.catalog import Exercise
 from course_kit.exercises.runners.base import Handback, RunCase, Unbuilt
-from course_kit.exercises.workbench import Workbench
-from course_kit.findings import Ending, Place, Report
+from course_kit.exercises.workbench import Review, Workbench
+from course_kit.findings import Ending, LargeLaunch, Place, Report
 from course_kit.options import BuildOptions, RunOptions
 from course_kit.process import STOPPED_COMPILER_ADVICE, Console
 from course_kit.sandbox.limits import BUILD_SECONDS, SCRATCH
@@ -61,6 +62,19 @@ class SandboxedWorkbench(Workbench):
             return replace(handback, report=replace(handback.report, trace=trace))
 
         return run
+
+    def ask_nvcc(
+        self, exercise: Exercise, program: Program, chip: Chip, launches: Sequence[LargeLaunch]
+    ) -> Review:
+        program = replace(program, sources=tuple(map(_moved_in, program.sources)))
+        arguments = (exercise, _public_files(exercise), program, chip, launches)
+        try:
+            review = self._line.ask("ask_nvcc", *arguments, reply=Review, seconds=BUILD_SECONDS)
+        except LimitPassed as passed:
+            return Review(_stopped(passed.ending))
+        if not all(finding.sides for _, finding in review.faults):
+            raise Breakdown("a finding has no place")
+        return review
 
     def run_script(
         self,

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from course_kit.disk import scratch_folder
-from course_kit.findings import ALL_KINDS, Report
+from course_kit.findings import ALL_KINDS, LargeLaunch, Report
 from course_kit.options import Executable, RunOptions
 from course_kit.process import Console, run_child
 
@@ -47,6 +47,11 @@ def execute(executable: Executable, options: RunOptions, console: Console) -> Re
             dict.fromkeys(record["key"] for record in records.all if record["type"] == "note")
         ),
         trace=tuple(record for record in records.all if record["type"] == "trace"),
+        large_launches=tuple(
+            LargeLaunch(each["kernel"], each["threads"], each["inside"], tuple(each["at"]))
+            for each in records.all
+            if each["type"] == "large-launch"
+        ),
     )
     if not any(record["type"] in _NEEDS_LINES for record in records.all):
         return report

@@ -43,9 +43,7 @@ def compile_program(
             (folder / output).unlink()
 
     key = (
-        (toolchain.path, stamp(toolchain.path), toolchain.home.resolve()),
-        [stamp(module) for module in sorted(Path(__file__).parent.glob("*.py"))],
-        [os.environ.get(name) for name in COMPILER_VARIABLES],
+        *toolchain_key(toolchain),
         (program.sources, program.include_dirs, program.defines, includes.own),
         (options.chip.arch, options.instrument, shared),
     )
@@ -53,6 +51,15 @@ def compile_program(
     folder = cached(toolchain.name, key, build, refresh=refresh)
     return Executable(
         program, options, folder / product, decode((folder / "warnings").read_bytes())
+    )
+
+
+def toolchain_key(toolchain: Toolchain) -> tuple[object, ...]:
+    """All that decides what comes out, apart from the program and the options."""
+    return (
+        (toolchain.path, stamp(toolchain.path), toolchain.home.resolve()),
+        [stamp(module) for module in sorted(Path(__file__).parent.glob("*.py"))],
+        [os.environ.get(name) for name in COMPILER_VARIABLES],
     )
 
 

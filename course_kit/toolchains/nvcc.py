@@ -1,5 +1,6 @@
 """NVIDIA's CUDA compiler."""
 
+import os
 import re
 import shlex
 from collections.abc import Sequence
@@ -49,13 +50,18 @@ class Nvcc(Toolchain):
         )
 
     def translate(self, step: Step, unit: Unit, output: Path, settings: Settings) -> list[str]:
-        flags = [*self._common(settings), "-O2", "-Xcompiler", "-fPIC"]
-        if unit.kind != "c":
-            flags += ["-std=c++17", "--extended-lambda"]
-        if settings.instrument:
-            flags += ["-g", "-lineinfo"]
-        flags += _preprocessor_flags(search_and_define(unit, settings))
-        return [*flags, step, str(unit.path), "-o", str(output)]
+        return [*self._compiling(unit, settings), step, str(unit.path), "-o", str(output)]
+
+    def assess(self, unit: Unit, output: Path, settings: Settings, *, host_code: bool) -> list[str]:
+        """The command that prints a file's errors, or else what each of its kernels needs."""
+        flags = [*self._compiling(unit, settings), "-w", "--resource-usage"]
+        return [*flags, "-c" if host_code else "-cubin", str(unit.path), "-o", str(output)]
+
+    def folders(self) -> list[Path]:
+        """The roots of its installation. What is on PATH may be a link, or a script."""
+        steps = ask(self.path, "--dryrun", "-E", "-x", "cu", os.devnull)
+        own = (Path(each).parent for each in re.findall(r"(?m)^#\$ _HERE_=(/.+)", steps))
+        return [self.path.parents[1], self.path.resolve().parents[1], *own]
 
     def link(
         self, objects: Sequence[Path], output: Path, settings: Settings, *, shared: bool
@@ -66,6 +72,14 @@ class Nvcc(Toolchain):
         command += [*map(str, objects), "-o", str(output)]
         command += [flag for name, flag in LIBRARIES.items() if name in settings.headers]
         return [*command, "-lcuda"] if settings.calls_driver else command
+
+    def _compiling(self, unit: Unit, settings: Settings) -> list[str]:
+        flags = [*self._common(settings), "-O2", "-Xcompiler", "-fPIC"]
+        if unit.kind != "c":
+            flags += ["-std=c++17", "--extended-lambda"]
+        if settings.instrument:
+            flags += ["-g", "-lineinfo"]
+        return flags + _preprocessor_flags(search_and_define(unit, settings))
 
     def _common(self, settings: Settings) -> list[str]:
         command = [str(self.path), f"-arch={self.architecture(settings.chip)}"]

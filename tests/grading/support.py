@@ -42,14 +42,14 @@ def make_class(folder):
     return folder
 
 
-def start(folder, *flags, assignment=WEEK, exercise="twice", out="out"):
+def start(folder, *flags, assignment=WEEK, exercise="twice", out="out", nvcc="off"):
     command = ["course-kit", "grade", "class", "--out", out, "--jobs", "1", *flags]
     command += ["--assignment", assignment] if assignment else []
     command += ["--exercise", exercise] if exercise else []
     return subprocess.Popen(
         command,
         cwd=folder,
-        env={**os.environ, "DISTURBANCES": str(folder)},
+        env={**os.environ, "DISTURBANCES": str(folder), "COURSE_KIT_NVCC": nvcc},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

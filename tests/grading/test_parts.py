@@ -43,11 +43,19 @@ def test_the_key_changes_with_everything_that_decides_a_mark():
         replace(job, terms=Terms("2", 7, True)),
         replace(job, terms=Terms("1", 8, True)),
         replace(job, terms=Terms("1", 7, False)),
+        replace(job, terms=Terms("1", 7, True, "13.0")),
+        replace(job, terms=Terms("1", 7, True, "12.4")),
         replace(job, bundle=replace(job.bundle, hidden_cases=None)),
         replace(job, bundle=replace(job.bundle, files={**job.bundle.files, "cases.py": b""})),
     ]
 
     assert len({each.key for each in (job, *others)}) == len(others) + 1
+
+
+def test_installing_nvcc_keeps_the_marks_of_other_languages():
+    job = Job(bundle(WEEK), Terms("1", 7, True), "sim", "twice.py", b"answer")
+
+    assert replace(job, terms=Terms("1", 7, True, "13.0")).key == job.key
 
 
 def test_a_bundle_holds_no_solution_no_litter_and_nothing_of_where_it_was(tmp_path):

@@ -18,11 +18,12 @@ __global__ void vector_add(const float* a, const float* b, float* c, int n) {
 """
 
 
-def mark(text, exercise="vector_add", *, seed=1, sandboxed=True, hidden_cases=None, backend="sim"):
+def mark(text, exercise="vector_add", *, seed=1, sandboxed=True, hidden_cases=None, **options):
+    options = {"backend": "sim", "nvcc": False, **options}
     exercise = find_exercise(exercise) if isinstance(exercise, str) else exercise
     answer = Source(f"{exercise.id}{exercise.suffix}", text.encode(), Path("/nowhere"))
     return mark_answer(
-        exercise, answer, hidden_cases=hidden_cases, backend=backend, seed=seed, sandboxed=sandboxed
+        exercise, answer, hidden_cases=hidden_cases, seed=seed, sandboxed=sandboxed, **options
     )
 
 

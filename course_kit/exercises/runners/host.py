@@ -18,7 +18,7 @@ from course_kit.source import Program
 
 
 def build(exercise: Exercise, program: Program, backend: Backend, how: BuildOptions) -> RunCase:
-    built = build_program(backend, _with_driver(exercise, program), how)
+    built = build_program(backend, with_driver(exercise, program), how)
     if isinstance(built, Executable):
         return driven(exercise, backend, built)
     # A missing brace is blamed on the driver too. Alone, it is not.
@@ -33,7 +33,7 @@ def build(exercise: Exercise, program: Program, backend: Backend, how: BuildOpti
     return misfit
 
 
-def _with_driver(exercise: Exercise, program: Program) -> Program:
+def with_driver(exercise: Exercise, program: Program) -> Program:
     """One file, so that the answer's function may be static, or take a `size_t` for an `int`."""
     [answer] = program.sources
     driver = driver_text(exercise)

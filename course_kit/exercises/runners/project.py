@@ -29,27 +29,33 @@ def project_files(exercise: Exercise, answer: bytes) -> dict[str, bytes]:
 
 
 def build(exercise: Exercise, program: Program, backend: Backend, how: BuildOptions) -> RunCase:
-    [answer] = program.sources
-    files = project_files(exercise, answer.data)
-    root = _write_out(files)
     try:
-        refuse_wide_text(exercise.replaces, answer.data)
-        include_dirs, defines = _read_flags(files.get(FLAGS, b""), root)
+        whole = with_project(exercise, program)
     except CompileError as error:
         report = Report(backend.name, backend.simulated, how.chip.name, compile_error=str(error))
         return Unbuilt(Handback(report))
+    built = build_program(backend, whole, how)
+    if isinstance(built, Report):
+        root = whole.sources[0].folder
+        error_text = built.compile_error.replace(f"{root}{os.sep}", "")
+        return Unbuilt(Handback(replace(built, compile_error=error_text)))
+    return driven(exercise, backend, built)
+
+
+def with_project(exercise: Exercise, program: Program) -> Program:
+    """The driver, then the project's sources. Raises CompileError."""
+    [answer] = program.sources
+    files = project_files(exercise, answer.data)
+    root = _write_out(files)
+    refuse_wide_text(exercise.replaces, answer.data)
+    include_dirs, defines = _read_flags(files.get(FLAGS, b""), root)
     sources = [
         Source(name, data, (root / name).parent)
         for name, data in files.items()
         if Path(name).suffix in (*LANGUAGES, *HOST_SUFFIXES)
     ]
     driver = Source(exercise.driver.name, driver_text(exercise).encode(), root)
-    whole = Program((driver, *sources), program.language, include_dirs, defines)
-    built = build_program(backend, whole, how)
-    if isinstance(built, Report):
-        error_text = built.compile_error.replace(f"{root}{os.sep}", "")
-        return Unbuilt(Handback(replace(built, compile_error=error_text)))
-    return driven(exercise, backend, built)
+    return Program((driver, *sources), program.language, include_dirs, defines)
 
 
 def _write_out(files: dict[str, bytes]) -> Path:

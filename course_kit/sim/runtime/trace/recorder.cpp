@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "../access.h"
 #include "../image.h"
 #include "costs.h"
 #include "lockstep.h"
@@ -18,8 +19,15 @@ struct BlockPaths {
   uint64_t serial = 0;
   std::vector<Path> paths;         // by rank
   std::vector<SiteId> last_steps;  // likewise
+  std::vector<uint64_t> accesses;  // of global memory since the block began, likewise
   Sample sample;
 };
+
+// How the running launch shares out its accesses of global memory.
+struct Work {
+  uint64_t bytes_read = 0, accesses = 0;
+  uint64_t busiest = 0;  // the accesses of the thread that makes most
+} work;
 
 std::unordered_map<const Block*, BlockPaths> block_paths;
 std::unordered_map<uint64_t, SiteId> site_ids;
@@ -45,6 +53,7 @@ BlockPaths& running_paths() {
     kept.serial = running.block->serial;
     kept.paths.resize(running.block->threads.size());
     kept.last_steps.assign(kept.paths.size(), site_at(Kind::kStep, 0));
+    kept.accesses.assign(kept.paths.size(), 0);
     kept.sample.start();
   }
   return kept;
@@ -110,6 +119,21 @@ void count_warp(unsigned warp, BlockPaths& kept) {
   });
 }
 
+// Registered host memory is in no buffer.
+void count_work(const Buffer* buffer, Address address, size_t bytes, Action action) {
+  if (buffer ? buffer->space == Space::kShared : !is_mapped_host_memory(address)) return;
+  ++work.accesses;
+  work.busiest = std::max(work.busiest, ++running_paths().accesses[running.rank]);
+  if (action != Action::kWrite) work.bytes_read += bytes;
+}
+
+void write_work() {
+  Record record("trace");
+  record.text("event", "work").number("bytes_read", work.bytes_read);
+  record.number("accesses", work.accesses).number("busiest", work.busiest);
+  work = {};
+}
+
 void write_tally(const Site& site) {
   static constexpr const char* kKinds[] = {"read",    "write",   "atomic",     "step",
                                            "shuffle", "barrier", "instruction"};
@@ -135,6 +159,7 @@ void write_tally(const Site& site) {
 
 void access(Address address, size_t bytes, Action action, Pc pc) {
   const Buffer* buffer = nearest_buffer(address);
+  count_work(buffer, address, bytes, action);
   // A wild length is the sanitizer's to report, and would take for ever to count.
   if (buffer && bytes)
     keep_within_step(Kind(action), pc, address, std::min(bytes, buffer->size + 16));
@@ -178,6 +203,7 @@ void block_pauses(const Block& block) {
 
 void launch_ends(const Launch& launch) {
   for (const Site& site : sites) write_tally(site);
+  write_work();
   write_launch(launch);
   ++launches_ended;
   block_paths.clear();

@@ -1,0 +1,142 @@
+"""Find the simulated launches that a device would refuse for want of registers.
+
+Only nvcc knows how many a kernel needs, so it is asked after the run.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from math import inf
+
+from course_kit.backends.base import Backend
+from course_kit.chips import Chip
+from course_kit.counters.occupancy import limits_on
+from course_kit.findings import Finding, LargeLaunch, Report, Side, merge_repeats
+from course_kit.options import BuildOptions, Executable
+from course_kit.process import run_tool
+from course_kit.sim.sides import device_tokens
+from course_kit.sim.symbolize import Symbols
+from course_kit.sim.tokens import Token
+from course_kit.source import Program
+from course_kit.toolchains.host import find_host_compiler
+from course_kit.toolchains.staging import find_includes
+
+# A device answers these with a block that fits the kernel's registers. The simulator cannot.
+_ASKS_WHAT_FITS = re.compile(r"OccupancyMax|FuncGetAttributes")
+_CONSTANT = re.compile(r"\b(?:define|const(?:expr)? [\w ]*?)\s+(\w+)[\s=]+(\d+)\s*(?=[;\n/])")
+_NOT_IN_REGISTERS = {"__shared__", "__constant__", "__managed__"}
+_BEFORE_AN_EXPRESSION = {"return", "else", "do"}
+_REGISTERS_A_VALUE = 2  # with its address, or as a double
+
+
+def with_register_faults(
+    report: Report, backend: Backend, program: Program, options: BuildOptions
+) -> Report:
+    """For a whole program. It waits for nvcc only if a large block runs code that looks heavy."""
+    chip = options.chip
+    if program.language != "cuda" or chip.vendor != "cuda":
+        return report
+    most_threads = max(launch.threads for launch in report.large_launches)
+    values = sum(map(_values_kept, _texts(program)))
+    if values * _REGISTERS_A_VALUE <= chip.registers_per_core / most_threads:
+        return report
+    from course_kit.toolchains.nvcc_opinion import ask_nvcc
+    from course_kit.toolchains.nvcc_release import release_to_ask
+
+    opinion = ask_nvcc(program, chip, host_code=False) if release_to_ask() else None
+    if opinion is None or opinion.failure or opinion.refusal:
+        note = "nvcc-refuses" if opinion and opinion.refusal else "registers-not-checked"
+        return replace(report, notes=(*report.notes, note))
+    executable = backend.build(program, replace(options, use_cache=True))
+    faults = register_faults(executable, report.large_launches, opinion.registers)
+    return with_findings(report, [finding for _, finding in faults])
+
+
+def with_findings(report: Report, findings: Sequence[Finding]) -> Report:
+    return replace(report, findings=merge_repeats([*findings, *report.findings]))
+
+
+def may_run_out(chip: Chip, launches: Sequence[LargeLaunch], registers: Mapping[str, int]) -> bool:
+    most = max(registers.values(), default=0)
+    return not all(_fits(chip, launch.threads, most) for launch in launches)
+
+
+def register_faults(
+    executable: Executable, launches: Sequence[LargeLaunch], registers: Mapping[str, int]
+) -> Iterator[tuple[LargeLaunch, Finding]]:
+    chip = executable.options.chip
+    if any(map(_ASKS_WHAT_FITS.search, _texts(executable.program))):
+        return
+    for launch in launches:
+        if not may_run_out(chip, [launch], registers):
+            continue
+        needed = _needed(executable, launch, registers)
+        if _fits(chip, launch.threads, needed):
+            continue
+        symbols = Symbols(executable, [*launch.at, launch.inside])
+        place = symbols.place([*launch.at, launch.inside]) or symbols.first_line
+        assert place
+        sizes = range(launch.threads - launch.threads % chip.warp_size, 0, -chip.warp_size)
+        facts: dict[str, str | int] = {
+            "call": launch.kernel,
+            "error": "cudaErrorLaunchOutOfResources",
+            "threads": launch.threads,
+            "registers": needed,
+            "limit": next(size for size in sizes if _fits(chip, size, needed)),
+        }
+        side = Side(place, "launch")
+        yield launch, Finding("api-error", "too-many-registers", (side,), facts=facts)
+
+
+def _fits(chip: Chip, threads: int, registers: int) -> bool:
+    return limits_on(chip, threads, registers, 0).get("registers") != 0
+
+
+def _needed(executable: Executable, launch: LargeLaunch, registers: Mapping[str, int]) -> int:
+    """Of a template or an overload that cannot be told from its namesakes, the least of theirs."""
+    mangled = f"{len(launch.kernel)}{launch.kernel}"
+    namesakes = {n: count for n, count in registers.items() if n == launch.kernel or mangled in n}
+    if len(namesakes) > 1 and (tool := find_host_compiler().tool("addr2line")):
+        listing = run_tool([tool, "-f", "-i", "-e", executable.path, hex(launch.inside - 1)])
+        # The host's compiler marks a static function with an L, and nvcc does not.
+        for name in listing.stdout.decode(errors="replace").replace("_ZL", "_Z").splitlines():
+            if name in namesakes:
+                return namesakes[name]
+    return min(namesakes.values(), default=0)
+
+
+def _texts(program: Program) -> list[str]:
+    headers = (data.decode(errors="replace") for data in find_includes(program).own.values())
+    return [*(source.text for source in program.sources), *headers]
+
+
+def _values_kept(text: str) -> float:
+    """A generous guess at how many values a thread may hold at once."""
+    if "##" in text:  # Macros make up names.
+        return inf
+    tokens = device_tokens(text)
+    words = [token.text for token in tokens]
+    constants = dict(_CONSTANT.findall(text))
+    assigned = {words[at - 1] for at, word in enumerate(words) if word == "="}
+    statements = (list(group) for _, group in groupby(tokens, lambda t: t.text in (";", "{", "}")))
+    return len(assigned) + sum(_array_elements(each, constants) for each in statements)
+
+
+def _array_elements(statement: Sequence[Token], constants: Mapping[str, str]) -> float:
+    """In the arrays that a statement declares, such as `float sums[4][4], row[kWidth]`."""
+    words = [token.text for token in statement]
+    if not _NOT_IN_REGISTERS.isdisjoint(words):
+        return 0
+    spelled = " ".join(words).partition(" = ")[0]
+    first = re.search(r"(\w+|>) \w+ \[ [^\]]", spelled)
+    if first is None or first[1] in _BEFORE_AN_EXPRESSION:
+        return 0
+    total = 0.0
+    for extents in re.findall(r"(?:\[ [^\]]+ \] ?)+", spelled[first.start() :]):
+        elements = 4.0 if re.fullmatch(r"[a-z]+[234]", first[1]) else 1.0
+        for extent in re.findall(r"\[ ([^\]]+) \]", extents):
+            size = constants.get(extent, extent)
+            elements *= float(size) if size.isdecimal() else inf
+        total += elements
+    return total

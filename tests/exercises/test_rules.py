@@ -1,0 +1,166 @@
+"""The rules that a task states: each broken in several ways, and kept in unusual ones."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from course_kit.errors import KitError
+from course_kit.exercises.casefile import load_cases
+from course_kit.exercises.cases import Case, Launch, Output
+from course_kit.exercises.catalog import find_exercise, load_exercise
+from course_kit.exercises.no_double import double_in_python
+from course_kit.exercises.solutions import load_solution
+from course_kit.render.exercise_text import verdict_text
+from course_kit.source import Source
+from tests.exercises.support import check
+
+
+def edited(exercise_id, *edits):
+    text = load_solution(find_exercise(exercise_id)).path.read_text()
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    return text
+
+
+def broken_rule(exercise_id, text, name="answer.cu"):
+    cases = load_cases(find_exercise(exercise_id).cases_file, 0)
+    verdict = check(exercise_id, text, name, nvcc=False, cases=[c for c in cases if c.size < 10**5])
+    if verdict.passed:
+        assert "work-not-counted" not in verdict.notes
+        return None
+    assert verdict.score == 0, verdict_text(verdict)
+    assert "error[rule]" in verdict_text(verdict)
+    return verdict.first_failure.fault.what.cause
+
+
+LAUNCH = "multiply<<<(n + 255) / 256, 256>>>(d_a, d_b, d_c, n);"
+COPY_BACK = "cudaMemcpy(h_c, d_c, bytes, cudaMemcpyDeviceToHost);"
+HOST_LOOP = "for (int i = 0; i < n; i++) h_c[i] = h_a[i] * h_b[i];"
+BODY = "if (i < n) c[i] = a[i] * b[i];"
+IN_PLACE = """
+  for (const float* each : {h_a, h_b}) cudaHostRegister((void*)each, bytes, cudaHostRegisterMapped);
+  multiply<<<n, 1>>>(h_a, h_b, d_c, n);
+  cudaDeviceSynchronize();
+  for (const float* each : {h_a, h_b}) cudaHostUnregister((void*)each);
+"""
+
+
+@pytest.mark.parametrize(
+    ("edits", "cause"),
+    [
+        ([(LAUNCH, ""), (COPY_BACK, HOST_LOOP)], "host-works"),
+        ([("d_c, n);", "d_c, 1);"), (COPY_BACK, HOST_LOOP)], "host-works"),
+        ([(BODY, "if (i == 0) for (int k = 0; k < n; k++) c[k] = a[k] * b[k];")], "not-parallel"),
+        ([(LAUNCH, IN_PLACE), ("__global__", "#include <initializer_list>\n__global__")], None),
+    ],
+    ids=["no launch", "a token launch", "one thread", "blocks of one, on registered memory"],
+)
+def test_a_kernel_must_do_the_work_in_parallel(edits, cause):
+    assert broken_rule("vector_multiply", edited("vector_multiply", *edits)) == cause
+
+
+def test_small_inputs_may_be_left_to_one_thread():
+    first = "  float* d_parts;\n"
+    serial = (
+        "__global__ void alone(const float* a, const float* b, float* result, int n) {\n"
+        "  double sum = 0;\n  for (int i = 0; i < n; i++) sum += a[i] * b[i];\n"
+        "  *result = sum;\n}\n"
+    )
+    shortcut = "  if (n < 5000) return alone<<<1, 1>>>(d_a, d_b, d_result, n);\n"
+    text = serial + edited("two_pass_dot", (first, shortcut + first))
+
+    assert check("two_pass_dot", text, nvcc=False).passed
+    assert broken_rule("two_pass_dot", text.replace("5000", "500000")) == "not-parallel"
+
+
+ONE_PASS = """\
+__global__ void row_variance(const float* x, float* variance, int columns) {
+  if (threadIdx.x) return;
+  const float* row = x + blockIdx.x * columns;
+  START
+  for (int c = 0; c < columns; c++) {
+    auto value = sum * 0 + row[c];
+    sum += value;
+    squares += value * value;
+  }
+  variance[blockIdx.x] = (squares - sum * sum / columns) / (columns - 1);
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("above", "start", "cause"),
+    [
+        ("", "long double sum = 0, squares = 0;", "uses-double"),
+        ("typedef double wide;\n", "wide sum = 0, squares = 0;", "uses-double"),
+        ("#define WIDE double\n", "WIDE sum = 0, squares = 0;", "uses-double"),
+        ("", "auto sum = make_double2(0, 0).x, squares = sum;", "uses-double"),
+        ("", "auto sum = 0., squares = 0e0;", "double-literal"),
+    ],
+)
+def test_double_is_found_however_it_is_spelled(above, start, cause):
+    assert broken_rule("stable_variance", above + ONE_PASS.replace("START", start)) == cause
+
+
+def test_a_double_that_does_not_matter_is_allowed():
+    harmless = (
+        "// No double here.\n#ifdef WIDE\nusing real = double;\n#endif\n"
+        'const char* why = "double";\n'
+        "double reference(double mean) { return mean * 0.5; }\n"
+    )
+    text = harmless + edited("stable_variance", ("(columns - 1)", "(columns - 1.0)"))
+
+    assert broken_rule("stable_variance", text) is None
+
+
+@pytest.mark.parametrize(
+    ("above", "wide", "line"),
+    [
+        ("", "tl.float64", 3),
+        ("WIDE = tl.float64", "WIDE", 1),
+        ("from triton.language import float64 as wide", "wide", 1),
+        ("def test(x): return x.double()", "tl.float32", None),
+    ],
+)
+def test_float64_counts_where_the_checker_can_reach_it(above, wide, line):
+    text = f"{above}\ndef kernel(x):\n    return x.to({wide})\ndef var(x):\n    kernel[1](x)\n"
+
+    found = double_in_python(Source("answer.py", text.encode(), Path()), ["var"])
+
+    assert (found and found.facts["line"]) == line
+
+
+def test_the_vector_unit_must_do_the_work():
+    scalar = """
+    #include "kernel_operator.h"
+    extern "C" __global__ __aicore__ void multiply(__gm__ float* x, __gm__ float* y,
+                                                   __gm__ float* z, int count) {
+      for (int i = 0; i < count; i++) z[i] = x[i] * y[i];
+    }"""
+    x = np.ones(1024, np.float32)
+    case = Case("one core", Launch("multiply", 1, x=x, y=2 * x, z=Output(2 * x), count=x.size))
+
+    verdict = check("ascend_mul", scalar, "answer.asc", cases=[case])
+
+    assert verdict.first_failure.fault.what.cause == "not-vectorized"
+
+
+def test_an_upload_must_go_through_the_trays():
+    text = (
+        "void upload(const float* h_x, float* d_x, int n, float**, cudaStream_t*) {\n"
+        "  cudaMemcpy(d_x, h_x, n * sizeof(float), cudaMemcpyHostToDevice);\n}"
+    )
+
+    assert "through both trays" in check("staging_buffers", text).first_failure.printed
+
+
+@pytest.mark.parametrize("key", ["min_threads = -1", "vectorized = true"])
+def test_a_rule_that_cannot_apply_is_refused(key, tmp_path):
+    (tmp_path / "mine").mkdir()
+    manifest = (find_exercise("vector_add").folder / "exercise.toml").read_text()
+    (tmp_path / "mine" / "exercise.toml").write_text(f"{key}\n{manifest}")
+
+    with pytest.raises(KitError, match=key.split()[0]):
+        load_exercise(tmp_path / "mine")
