@@ -18,7 +18,7 @@ from course_kit.process import run_tool
 from course_kit.sim.sides import device_tokens
 from course_kit.sim.symbolize import Symbols
 from course_kit.sim.tokens import Token
-from course_kit.source import Program
+from course_kit.source import KIT_PREFIX, Program
 from course_kit.toolchains.host import find_host_compiler
 from course_kit.toolchains.staging import find_includes
 
@@ -33,18 +33,19 @@ _REGISTERS_A_VALUE = 2  # with its address, or as a double
 def with_register_faults(
     report: Report, backend: Backend, program: Program, options: BuildOptions
 ) -> Report:
-    """For a whole program. It waits for nvcc only if a large block runs code that looks heavy."""
+    """It waits for nvcc only if a large block runs code that looks heavy."""
     chip = options.chip
     if program.language != "cuda" or chip.vendor != "cuda":
         return report
     most_threads = max(launch.threads for launch in report.large_launches)
-    values = sum(map(_values_kept, _texts(program)))
+    own = _without_the_kits_code(program)
+    values = sum(map(_values_kept, _texts(own)))
     if values * _REGISTERS_A_VALUE <= chip.registers_per_core / most_threads:
         return report
     from course_kit.toolchains.nvcc_opinion import ask_nvcc
     from course_kit.toolchains.nvcc_release import release_to_ask
 
-    opinion = ask_nvcc(program, chip, host_code=False) if release_to_ask() else None
+    opinion = ask_nvcc(own, chip, host_code=False) if release_to_ask() else None
     if opinion is None or opinion.failure or opinion.refusal:
         note = "nvcc-refuses" if opinion and opinion.refusal else "registers-not-checked"
         return replace(report, notes=(*report.notes, note))
@@ -104,6 +105,13 @@ def _needed(executable: Executable, launch: LargeLaunch, registers: Mapping[str,
             if name in namesakes:
                 return namesakes[name]
     return min(namesakes.values(), default=0)
+
+
+def _without_the_kits_code(program: Program) -> Program:
+    added = f'#line 1 "{KIT_PREFIX}'.encode()
+    sources = (each for each in program.sources if not each.name.startswith(KIT_PREFIX))
+    own = (replace(each, data=each.data.partition(added)[0]) for each in sources)
+    return replace(program, sources=tuple(own))
 
 
 def _texts(program: Program) -> list[str]:

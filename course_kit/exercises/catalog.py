@@ -47,6 +47,7 @@ class Exercise:
     # Rules that the task states. `rules.py` holds an answer to them.
     min_threads: int = 0  # Kernels do the work, and share it among at least this many threads.
     vectorized: bool = False  # Ascend's vector unit does the work.
+    overlaps: bool = False  # The host does not wait for each copy or launch before the next.
     no_double: bool = False
 
     @property
@@ -92,7 +93,7 @@ class Exercise:
 
     @property
     def has_rules(self) -> bool:
-        return bool(self.min_threads or self.vectorized or self.no_double)
+        return bool(self.min_threads or self.vectorized or self.overlaps or self.no_double)
 
     @property
     def kind(self) -> ExerciseKind:
@@ -117,6 +118,7 @@ def load_exercise(folder: Path) -> Exercise:
             "replaces": str,
             "min_threads": int,
             "vectorized": bool,
+            "overlaps": bool,
             "no_double": bool,
         },
     )
@@ -130,6 +132,8 @@ def load_exercise(folder: Path) -> Exercise:
         raise KitError(f"{path}: `min_threads` is a number from 1 up, for CUDA, MUSA and Taichi.")
     if exercise.vectorized and exercise.language != "ascendc":
         raise KitError(f"{path}: `vectorized` is for Ascend C only.")
+    if exercise.overlaps and exercise.language not in SPELLINGS:
+        raise KitError(f"{path}: `overlaps` is for CUDA and MUSA only.")
     return exercise
 
 

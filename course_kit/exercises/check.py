@@ -183,8 +183,7 @@ def _counting(
 
     def count(case: Case, console: Console) -> CaseResult:
         limits = Limits(_seconds(case, backend) * COUNTING_SLOWDOWN, own_time=True)
-        needs_trace = case.budget is not None and "ticks" in case.budget.limits
-        options = RunOptions(seed=seed, limits=limits, trace=needs_trace)
+        options = RunOptions(seed=seed, limits=limits, trace=exercise.overlaps)
         run = built(case.chip or program.default_chip)
         return judge(exercise, case, run(case, options, console), b"")
 

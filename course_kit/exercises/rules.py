@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from course_kit.counters.read import from_report
 from course_kit.exercises.cases import Array, Case
@@ -12,7 +13,14 @@ from course_kit.findings import Report
 from course_kit.process import Console
 from course_kit.source import Source
 
-BROKEN_RULES = ("uses-double", "double-literal", "host-works", "not-parallel", "not-vectorized")
+BROKEN_RULES = (
+    "uses-double",
+    "double-literal",
+    "host-works",
+    "not-parallel",
+    "not-vectorized",
+    "no-overlap",
+)
 ENOUGH_TO_SHARE = 1000  # elements in a case's largest array
 
 
@@ -31,9 +39,18 @@ def with_rules(
         broken = double_in_python(answer, {step.name for case in cases for step in case.steps})
     elif exercise.no_double:
         broken = double_in_cpp(answer, lambda variant: check(variant, passed))
-    # Taichi's referee sees to its own loops.
-    if not broken and exercise.kind != "script" and (exercise.min_threads or exercise.vectorized):
-        was_counted, broken = _judge_work(exercise, passed, count)
+    tests = {
+        _serial_work: exercise.min_threads and exercise.kind != "script",  # Taichi's referee does.
+        _scalar_work: exercise.vectorized,
+        _no_overlap: exercise.overlaps,
+    }
+    if not broken and any(tests.values()):
+
+        def find(case: Case, report: Report) -> Remark | None:
+            found = (test(exercise, case, report) for test, applies in tests.items() if applies)
+            return next(filter(None, found), None)
+
+        was_counted, broken = _judge_work(passed, count, find)
         if not was_counted:
             return replace(verdict, notes=(*verdict.notes, "work-not-counted"))
     if not broken:
@@ -43,7 +60,9 @@ def with_rules(
 
 
 def _judge_work(
-    exercise: Exercise, cases: Sequence[Case], count: Callable[[Case, Console], CaseResult]
+    cases: Sequence[Case],
+    count: Callable[[Case, Console], CaseResult],
+    find: Callable[[Case, Report], Remark | None],
 ) -> tuple[bool, Remark | None]:
     """Whether the work could be counted, and what is wrong with who does it.
 
@@ -52,13 +71,12 @@ def _judge_work(
     """
     large = [case for case in cases if _largest_array(case).size >= ENOUGH_TO_SHARE]
     large.sort(key=lambda case: case.size)
-    find = _scalar_work if exercise.vectorized else _serial_work
     broken = None
     for case in dict.fromkeys([*large[:1], *large[-1:]]):
         report = count(case, Console()).report
         if report is None or report.status != "ok":
             break
-        if not (broken := find(exercise, case, report)):
+        if not (broken := find(case, report)):
             return True, None
     return broken is not None, broken
 
@@ -82,6 +100,15 @@ def _scalar_work(exercise: Exercise, case: Case, report: Report) -> Remark | Non
     if accesses < elements:
         return None
     return Remark("not-vectorized", {"case": case.name, "accesses": accesses, "size": elements})
+
+
+def _no_overlap(exercise: Exercise, case: Case, report: Report) -> Remark | None:
+    """Within one stream of the answer's own, the order does not show whether the host waited."""
+    operations = [record for record in report.trace if "after" in record]
+    for number, (earlier, later) in enumerate(pairwise(operations)):
+        if number not in later["after"] or earlier["stream"] == later["stream"] != 0:
+            return None
+    return Remark("no-overlap", {"case": case.name})
 
 
 def _largest_array(case: Case) -> Array:

@@ -9,6 +9,7 @@ import course_kit
 from course_kit.exercises.catalog import find_exercise
 from course_kit.exercises.solutions import load_solution
 from course_kit.notebook.exercise_magic import ExerciseMagics
+from course_kit.progress import Progress
 
 EXERCISE = find_exercise("vector_add")
 STARTER = EXERCISE.starter.read_text()
@@ -105,6 +106,17 @@ def test_a_pass_is_recorded_and_offers_the_solution(run):
     with capture_output() as captured:
         course_kit.show_progress()
     assert "✓ Add two vectors" in captured.outputs[0].data["text/html"]
+
+
+@pytest.mark.needs("nvcc")
+def test_the_simulators_verdict_shows_first_and_nvccs_is_recorded(run, monkeypatch):
+    monkeypatch.delenv("COURSE_KIT_NVCC", raising=False)
+    monkeypatch.setattr(InteractiveShell.instance(), "kernel", None, raising=False)
+
+    html = run(SOLUTION + "#ifndef __COURSE_KIT_SIM__\nfor nvcc alone\n#endif\n").html
+
+    assert html.index("nvcc has the last word") < html.index("nvcc refuses it")
+    assert [each.passed for each in Progress("vector_add", [".cu"]).read().attempts] == [False]
 
 
 def test_help_needs_no_widgets(run):

@@ -156,6 +156,20 @@ def test_an_upload_must_go_through_the_trays():
     assert "through both trays" in check("staging_buffers", text).first_failure.printed
 
 
+@pytest.mark.parametrize(
+    ("wait", "cause"),
+    [
+        ("    cudaStreamSynchronize(streams[tray]);", "no-overlap"),
+        ("for (int tray = 0; tray < 2; tray++) cudaStreamSynchronize(streams[tray]);", None),
+    ],
+    ids=["for each tray", "at the end"],
+)
+def test_waiting_for_the_whole_device_must_not_stop_the_overlap(wait, cause):
+    text = edited("staging_buffers", (wait, "cudaDeviceSynchronize();"))
+
+    assert broken_rule("staging_buffers", text) == cause
+
+
 @pytest.mark.parametrize("key", ["min_threads = -1", "vectorized = true"])
 def test_a_rule_that_cannot_apply_is_refused(key, tmp_path):
     (tmp_path / "mine").mkdir()
