@@ -111,6 +111,8 @@ def _run_job(
     has_work = all(array.size for array in job.buffers.values())
     if has_work and Session.active and not Session.active.launches:
         raise RuleBroken("No kernel was launched. The work must be done by a kernel of your own.")
+    if job.min_threads:  # Only a Taichi exercise has this rule.
+        referee.require_parallel(job.min_threads)
     return [*map(referee.buffer, buffers.values()), *map(referee.result, results)]
 
 

@@ -33,6 +33,7 @@ class Job:
     buffers: Mapping[str, NDArray[Any]]  # A strided array keeps its strides.
     steps: Sequence[Step]
     unwritten: frozenset[str] = frozenset()  # buffers of which only the shape and type count
+    min_threads: int = 0  # Kernels must do the work, and share it among this many threads.
 
 
 @dataclass(frozen=True)

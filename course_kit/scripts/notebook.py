@@ -27,6 +27,10 @@ def simulating(session: Session) -> Iterator[None]:
             stack.enter_context(simulated_driver(session.chip))
             if outer is None:
                 stack.enter_context(Poisoning())
+        if "taichi" in sys.modules:
+            from course_kit.scripts.taichi_hooks import watch_kernels
+
+            watch_kernels()
         Session.active = session
         try:
             yield

@@ -30,8 +30,33 @@ PRIVATE_NAMES = {
         "torch.utils._device": "CURRENT_DEVICE _device_constructors",
     },
     "taichi": {
-        "taichi.lang.impl": "current_cfg",
-        "taichi.lang.kernel_impl": "Kernel.__call__",
+        "taichi._lib.core.taichi_python": (
+            "ASTBuilder.expand_exprs ASTBuilder.expr_snode_append ASTBuilder.insert_deactivate "
+            "ASTBuilder.strictly_serialize AutodiffMode.NONE BoundaryMode.UNSAFE DebugInfo "
+            "CompileConfig.make_cpu_multithreading_loop InternalOp.insert_triplet_f64 "
+            "Kernel.finalize_params Kernel.insert_ndarray_param Kernel.make_launch_context "
+            "KernelLaunchContext.set_arg_external_array_with_shape SNode.id SNode.offset "
+            "Program.get_ndarray_data_ptr_as_int SNodeType.dense expr_atomic_sub is_real "
+            "insert_internal_func_call make_external_tensor_expr subscript_with_multiple_indices"
+        ),
+        "taichi.lang._ndrange": "_Ndrange",
+        "taichi.lang.any_array": "AnyArray",
+        "taichi.lang.ast.ast_transformer": "build_stmts",
+        "taichi.lang.ast.ast_transformer_utils": (
+            "Builder.__call__ ASTTransformerContext.current_scope "
+            "ASTTransformerContext.get_var_by_name ASTTransformerContext.is_in_static_for"
+        ),
+        "taichi.lang.expr": "Expr make_expr_group",
+        "taichi.lang.field": "Field._get_field_members",
+        "taichi.lang.impl": "_calc_slice current_cfg expr_init get_runtime subscript",
+        "taichi.lang.kernel_impl": (
+            "Func.func_call_rvalue Kernel.__call__ Kernel.ensure_compiled Kernel.launch_kernel "
+            "Kernel.materialize"
+        ),
+        "taichi.lang.matrix": "make_matrix",
+        "taichi.lang.ops": "assign ifte",
+        "taichi.lang.snode": "SNode._path_from_root",
+        "taichi.lang.struct": "Struct._members StructField._members",
     },
 }
 

@@ -1,28 +1,59 @@
-"""Taichi on its own CPU back end, with its bounds checks turned into findings."""
+"""Taichi on one thread of its own CPU back end, with bad indices and races as findings."""
 
+import contextlib
 import functools
+import inspect
 import os
 import re
-from importlib import import_module
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import taichi as ti
+from taichi.lang.kernel_impl import Kernel
 
 from course_kit.chips import Chip
-from course_kit.errors import CompileError
+from course_kit.errors import CompileError, UnsupportedError
 from course_kit.findings import Finding, Side
 from course_kit.scripts.failures import refusal
+from course_kit.scripts.patches import apply
+from course_kit.scripts.private_names import missing_names
 from course_kit.scripts.session import LaunchAborted, Session, in_library, note, user_line
 from course_kit.scripts.traffic import LaunchRecord
 
-Kernel: Any = import_module("taichi.lang.kernel_impl").Kernel
+# One thread, so that every run is the same. It still adds floats block by block, as many would.
+# Compiled code holds this process's addresses, so it is not saved.
+REPEATABLE = {
+    "cpu_max_num_threads": 1,
+    "make_cpu_multithreading_loop": False,
+    "offline_cache": False,
+}
+REFUSED = re.compile(r"UnsupportedError: (.*)")
 WHERE = re.compile(r'File "(.+)", line (\d+), in .*:\n.*\n(?: *\^+\n)?')
 OVERRUN = re.compile(r"(?:of size \((.*)\)|Out of bound access.*) with indices [(\[](.*)[)\]]")
 
 
 def install(chip: Chip) -> None:
     pin_back_end(ti.cpu)
+    refuse_thread_functions()
     watch_kernels()
+
+
+def refuse_thread_functions() -> None:
+    """On one CPU thread they would fail to compile, or give what no GPU gives."""
+
+    def refuse(name: str, *arguments: object, **named: object) -> None:
+        raise UnsupportedError(f"`{name}` needs a GPU's threads, which are not simulated.")
+
+    def replace(module: Any, name: str, spelled: str) -> None:
+        refusing = functools.partial(refuse, f"{spelled}.{name}")
+        setattr(module, name, functools.update_wrapper(refusing, getattr(module, name), updated=()))
+
+    replace(ti, "global_thread_idx", "ti")
+    for group in ("block", "grid", "subgroup", "warp"):
+        module = getattr(ti.simt, group)
+        for name, value in inspect.getmembers(module, callable):
+            if value.__module__ == module.__name__:
+                replace(module, name, f"ti.simt.{group}")
 
 
 def pin_back_end(pinned: Any) -> None:
@@ -47,7 +78,13 @@ def note_use() -> None:
         Session.active.uses_taichi = True
 
 
+@functools.cache
 def watch_kernels() -> None:
+    if missing := missing_names("taichi"):
+        raise UnsupportedError(
+            f"The simulator does not know the insides of this Taichi, which lacks {missing[0]}. "
+            'Install the release that it was tested with: pip install "taichi==1.7.4".'
+        )
     call = Kernel.__call__
 
     def checked_call(kernel: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -60,7 +97,7 @@ def watch_kernels() -> None:
         session.launches.append(LaunchRecord(kernel.func.__name__, (1, 1, 1)))
         with session.around_launch(session):
             try:
-                return call(kernel, *args, **kwargs)
+                return _run(kernel, functools.partial(call, kernel, *args, **kwargs), session)
             except ti.TaichiAssertionError as error:
                 if not (finding := _overrun(str(error), session)):
                     raise
@@ -69,9 +106,33 @@ def watch_kernels() -> None:
                     f"Taichi stopped {kernel.func.__name__} at a bad index."
                 ) from None
             except ti.TaichiCompilationError as error:
+                if refused := REFUSED.search(str(error)):
+                    raise UnsupportedError(refused[1]) from None
                 raise _refusal(str(error), session) from None
 
     Kernel.__call__ = checked_call
+
+
+def _run(kernel: Any, call: Callable[[], Any], session: Session) -> Any:
+    from course_kit.scripts.taichi_launch import Launch  # It takes up those names as it loads.
+
+    if ti.lang.impl.current_cfg().arch != ti.cpu:
+        session.note("taichi-on-device")
+        return call()
+    with _repeatable():
+        return Launch(kernel, session).run(call) if session.sanitize else call()
+
+
+@contextlib.contextmanager
+def _repeatable() -> Iterator[None]:
+    """Set for each launch, since `ti.init` may have run before the kit was loaded."""
+    config = ti.lang.impl.current_cfg()
+    before = {name: getattr(config, name) for name in REPEATABLE}
+    apply([(config, name, value) for name, value in REPEATABLE.items()])
+    try:
+        yield
+    finally:
+        apply([(config, name, value) for name, value in before.items()])
 
 
 def _line(message: str) -> tuple[str, int]:

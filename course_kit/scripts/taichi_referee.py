@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from course_kit.scripts import taichi_hooks
 from course_kit.scripts.failures import RuleBroken
+from course_kit.scripts.taichi_launch import Launch
+from course_kit.scripts.taichi_rules import Input, require_parallel
 
 
 class Referee:
@@ -17,6 +19,8 @@ class Referee:
 
     def __init__(self, backend: str) -> None:
         taichi_hooks.note_use()
+        self._simulated, self._elements = backend == "sim", 0
+        Launch.tally = []
         if Referee.started:
             return
         Referee.started = True
@@ -33,10 +37,16 @@ class Referee:
         pass
 
     def bring(self, array: NDArray[Any], *layout: object) -> NDArray[Any]:
-        return array.copy()
+        Launch.tally, Input.looked_at = [], 0  # The answer's own test does not count.
+        self._elements = max(self._elements, array.size)
+        return array.copy().view(Input)
+
+    def require_parallel(self, threads: int) -> None:
+        if self._simulated:
+            require_parallel(Launch.tally or (), self._elements, threads)
 
     def buffer(self, array: NDArray[Any]) -> NDArray[Any]:
-        return array
+        return np.asarray(array)
 
     def result(self, value: Any) -> NDArray[Any]:
         array = np.asarray(value.to_numpy() if hasattr(value, "to_numpy") else value)

@@ -158,7 +158,7 @@ def test_kernel_that_only_the_last_stages_refuse():
 def test_taichi_answer_runs_on_the_cpu_and_is_bounds_checked():
     fits, overruns = run(TAICHI_ANSWER, call([1] * 5), call([1] * 4), language="taichi")
 
-    assert (fits.returned, fits.report.checked) == ((10,), ("out-of-bounds",))
+    assert (fits.returned, fits.report.checked) == ((10,), ("out-of-bounds", "race"))
     assert (fits.report.notes, fits.report.chip) == (("taichi-on-cpu",), "cpu")
     assert [(each.kind, each.place.line) for each in overruns.report.findings] == [
         ("out-of-bounds", 8)

@@ -31,41 +31,30 @@ def check_script(
 ) -> list[CaseResult]:
     """The results up to the first case that ends the child."""
     language: Literal["triton", "taichi"] = "triton" if exercise.language == "triton" else "taichi"
-    runs = workbench.run_script(
-        backend, language, answer, [job_for(case) for case in cases], options
-    )
+    all_jobs = [replace(job_for(case), min_threads=exercise.min_threads) for case in cases]
+    runs = workbench.run_script(backend, language, answer, all_jobs, options)
     results = []
-    for case, run in zip(cases, runs, strict=False):
+    for case, job, run in zip(cases, all_jobs, runs, strict=False):
         finished = run.report.exit_code == 0 and run.buffers.keys() >= case.buffers.keys()
         problem = Remark("script-error", {"detail": run.error}) if run.error else None
         handback = Handback(run.report, run.buffers if finished else None, run.returned, problem)
         result = judge(exercise, case, handback, run.output.encode(errors="replace"))
+        if (case.budget or job.min_threads) and result.passed and not run.report.simulated:
+            simulator = select_backend("python", "sim")  # Only it can count.
+            [run] = workbench.run_script(simulator, language, answer, [job], options)
+            if run.report.status != "ok":
+                fault = Fault(Remark("script-error", {"detail": run.error})) if run.error else None
+                result = replace(result, report=run.report, fault=fault)
         if case.budget and result.passed:
-            result = _check_budget(workbench, answer, case, result, run, options)
+            launches = [Shape(case.steps[0].name)] * run.launches
+            counters = from_traffic(run.report.chip, run.traffic, launches)
+            result = judge_budget(case, result, counters)
         results.append(result)
     # Triton's interpreter accepts code that its compiler refuses.
     if all(result.passed for result in results) and (error := workbench.script_compile_error(runs)):
         refused = replace(runs[0].report, compile_error=error)
         return [CaseResult(case.name, refused) for case in cases]
     return results
-
-
-def _check_budget(
-    workbench: Workbench,
-    answer: Source,
-    case: Case,
-    result: CaseResult,
-    run: jobs.Result,
-    options: RunOptions,
-) -> CaseResult:
-    if not run.report.simulated:
-        simulator = select_backend("python", "sim")
-        [run] = workbench.run_script(simulator, "triton", answer, [job_for(case)], options)
-        if run.report.status != "ok":
-            problem = Fault(Remark("script-error", {"detail": run.error})) if run.error else None
-            return replace(result, report=run.report, fault=problem)
-    launches = [Shape(case.steps[0].name)] * run.launches
-    return judge_budget(case, result, from_traffic(run.report.chip, run.traffic, launches))
 
 
 def job_for(case: Case) -> jobs.Job:
