@@ -13,18 +13,18 @@ on:
         required: true
 
 jobs:
-  part:
+  suite:
     runs-on: [self-hosted, "${{ inputs.backend }}"]
-    timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      max-parallel: 1
-      matrix:
-        part: [1, 2, 3, 4]
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v4
         with:
           clean: false # keeps .venv and the compile cache
       - run: |
           ${{ inputs.prepare }}
-          make test-hardware BACKEND=${{ inputs.backend }} PART=${{ matrix.part }}/4
+          make test-hardware BACKEND=${{ inputs.backend }}
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: results
+          path: build/hardware.json

@@ -39,7 +39,6 @@ class Results:
         with self._lock:
             self.rows[table].update((row["name"], row) for row in rows)
             whole = self._heading | {table: list(self.rows[table].values()) for table in TABLES}
-            self._path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self._path, json.dumps(whole, indent=1).encode())
 
     def __str__(self) -> str:

@@ -4,12 +4,7 @@ import json
 import os
 import re
 import subprocess
-import sys
-import sysconfig
 import time
-import venv
-from importlib import metadata
-from pathlib import Path
 
 import pytest
 
@@ -20,24 +15,6 @@ from benchmarks.device.works import WORKS
 from course_kit.chips import DEFAULT_CHIPS
 from course_kit.errors import KitError
 from course_kit.findings import ALL_KINDS, Buffer, Finding, Place, Report, Side
-
-# torch, Triton, NumPy, and what torch cannot be installed without.
-BARE = (
-    "torch triton numpy filelock fsspec jinja2 markupsafe mpmath networkx sympy typing_extensions"
-)
-
-
-@pytest.fixture(scope="module")
-def bare_python(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bare")
-    venv.create(folder, symlinks=True)
-    packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
-    gpu_libraries = [d.name for d in metadata.distributions() if d.name.startswith("nvidia")]
-    for name in (*BARE.split(), *gpu_libraries, *["tomli"] * (sys.version_info < (3, 11))):
-        package = metadata.distribution(name)
-        for top in {file.parts[0] for file in package.files} - {"..", *os.listdir(packages)}:  # noqa: PTH208
-            (packages / top).symlink_to(package.locate_file(top))
-    return folder / "bin" / "python"
 
 
 def benchmark(python, *arguments, **environment):
