@@ -4,13 +4,17 @@ import argparse
 import sys
 from pathlib import Path
 
+from course_kit.backends.base import Backend
 from course_kit.classroom.assignment import assignment_file, hidden_cases, load_assignment
 from course_kit.cli import flags
-from course_kit.cli.output import say
+from course_kit.cli.output import say, short
+from course_kit.errors import KitError
 from course_kit.exercises.catalog import Exercise, assignment_folder, find_exercise
+from course_kit.exercises.mutation.trial import mutants_of, stale_records, try_mutants
 from course_kit.exercises.placement import backend_for
-from course_kit.exercises.prove import Trial, prove
-from course_kit.exercises.solutions import has_solution
+from course_kit.exercises.prove import Trial, all_cases, prove
+from course_kit.exercises.solutions import has_solution, load_solution
+from course_kit.render import mutant_text
 from course_kit.render.exercise_text import print_verdict
 from course_kit.render.feedback import feedback
 from course_kit.render.quantities import counted
@@ -27,6 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_backend(parser)
     parser.add_argument(
         "--seed", metavar="N", type=flags.seed, default=0, help="picks the inputs (default: 0)"
+    )
+    parser.add_argument(
+        "--mutants",
+        action="store_true",
+        help="also make small faulty changes to each solution, and list those that pass",
     )
 
 
@@ -50,7 +59,7 @@ def _named(name: str | None) -> list[tuple[Exercise, Path | None]]:
 
 
 def _prove(exercise: Exercise, hidden: Path | None, args: argparse.Namespace) -> bool:
-    backend = backend_for(exercise, read_source(exercise.starter), args.backend)
+    backend = backend_for(exercise, read_source(exercise.starter), _backend_name(args))
     where = "simulated" if backend.simulated else f"on the {backend.name} device"
     say(f"{exercise.id} ({where}, {'with' if hidden else 'no'} hidden cases)")
     if not has_solution(exercise):
@@ -64,8 +73,41 @@ def _prove(exercise: Exercise, hidden: Path | None, args: argparse.Namespace) ->
     if shown := next((trial for trial in unsound if not trial.verdict.passed), None):
         say(f"\nWhat the check says of {Path(shown.answer.name).name}:\n")
         print_verdict(shown.verdict, sys.stdout)
+    holds = not unsound
+    if args.mutants and any(trial.should_pass for trial in unsound):
+        say(mutant_text.sentence("not-tried"))
+    elif args.mutants:
+        holds &= _no_mutant_survives(exercise, backend, hidden, args.seed)
     say("")
-    return not unsound
+    return holds
+
+
+def _backend_name(args: argparse.Namespace) -> str | None:
+    if args.mutants and args.backend not in (None, "auto", "sim"):
+        raise KitError(mutant_text.sentence("simulator-only"))
+    return "sim" if args.mutants else args.backend
+
+
+def _no_mutant_survives(
+    exercise: Exercise, backend: Backend, hidden: Path | None, seed: int
+) -> bool:
+    solution = load_solution(exercise)
+    source, cases = read_source(solution.path), all_cases(exercise, seed, hidden)
+    outcomes = []
+    for outcome in try_mutants(
+        exercise, source, mutants_of(source), backend, cases, solution.equivalent, seed
+    ):
+        outcomes.append(outcome)
+        if outcome.fate == "survived":
+            say(mutant_text.survivor(solution.path.name, outcome.mutant))
+    stale = stale_records(solution.equivalent, outcomes)
+    for name, fate in stale.items():
+        say(mutant_text.sentence(f"stale-{fate or 'unknown'}", name=name))
+    say(mutant_text.tally(outcomes))
+    survivor = next((each.mutant for each in outcomes if each.fate == "survived"), None)
+    if survivor:
+        say(mutant_text.advice(short(solution.path.with_suffix(".toml")), survivor))
+    return not (survivor or stale)
 
 
 def _found(trial: Trial) -> str:

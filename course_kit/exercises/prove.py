@@ -6,6 +6,7 @@ from pathlib import Path
 
 from course_kit.backends.base import Backend
 from course_kit.exercises.casefile import load_cases
+from course_kit.exercises.cases import Case
 from course_kit.exercises.catalog import Exercise
 from course_kit.exercises.check import check_answer
 from course_kit.exercises.solutions import load_solution
@@ -33,10 +34,7 @@ def prove(
 ) -> Iterator[Trial]:
     """One trial for each answer, the solution first. Each stops at its first failing case."""
     solution = load_solution(exercise)
-    cases = load_cases(exercise.cases_file, seed)
-    for case in load_cases(hidden_cases, seed + 1) if hidden_cases else ():
-        case.name = f"{case.name} (hidden)"
-        cases.append(case)
+    cases = all_cases(exercise, seed, hidden_cases)
     right = [read_source(solution.path), *solution.right]
     if exercise.language == "cuda" and exercise.kind != "project" and backend.simulated:
         right.insert(1, as_musa(right[0]))
@@ -46,6 +44,14 @@ def prove(
             exercise, answer, backend, seed=seed, cases=cases, stop_at_failure=True
         )
         yield Trial(answer, answer in right, must_build, verdict)
+
+
+def all_cases(exercise: Exercise, seed: int, hidden_cases: Path | None) -> list[Case]:
+    cases = load_cases(exercise.cases_file, seed)
+    for case in load_cases(hidden_cases, seed + 1) if hidden_cases else ():
+        case.name = f"{case.name} (hidden)"
+        cases.append(case)
+    return cases
 
 
 def as_musa(answer: Source) -> Source:

@@ -1,5 +1,6 @@
 """An exercise's solution, and the other answers that prove its check right."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from course_kit.cache import cached
 from course_kit.errors import KitError
 from course_kit.exercises.catalog import Exercise
 from course_kit.exercises.manifest import read_manifest
+from course_kit.exercises.mutation.mutant import Rewording, one_line
 from course_kit.source import Source, read_source
 
 
@@ -16,6 +18,7 @@ class Solution:
     key_points: tuple[str, ...]
     wrong: tuple[Source, ...]  # plausible answers that must fail
     right: tuple[Source, ...]  # answers in other styles that must pass
+    equivalent: Mapping[Rewording, str]  # mutants that are as right as it is, each with its name
 
 
 def has_solution(exercise: Exercise) -> bool:
@@ -26,11 +29,15 @@ def load_solution(exercise: Exercise) -> Solution:
     path = _solution_path(exercise)
     if not path.is_file():
         raise KitError(f"This copy of the course has no solution for {exercise.id}.")
-    keys = read_manifest(
-        path.with_suffix(".toml"), {"key_points": list}, {"wrong": dict, "right": dict}
-    )
+    manifest = path.with_suffix(".toml")
+    tables = dict.fromkeys(("wrong", "right", "equivalent"), dict)
+    keys = read_manifest(manifest, {"key_points": list}, tables)
     wrong, right = (_variants(path, group, keys.get(group, {})) for group in ("wrong", "right"))
-    return Solution(path, keys["key_points"], wrong, right)
+    equivalent = {
+        _rewording(record, f"{manifest}: equivalent.{name}"): name
+        for name, record in keys.get("equivalent", {}).items()
+    }
+    return Solution(path, keys["key_points"], wrong, right, equivalent)
 
 
 def write_out(answers: tuple[Source, ...]) -> list[Path]:
@@ -59,6 +66,20 @@ def _variants(solution: Path, group: str, table: dict[str, object]) -> tuple[Sou
     for path in sorted((solution.parent / group).glob(f"*{solution.suffix}")):
         texts[path.name] = read_source(path).data
     return tuple(Source(name, data, solution.parent) for name, data in texts.items())
+
+
+def _rewording(record: object, where: str) -> Rewording:
+    match record:
+        case {"before": str(before), "after": str(after), "why": str(why), **rest}:
+            occurrence = rest.pop("occurrence", 1)
+            if not why.strip():
+                raise KitError(f"{where}: `why` must say why the change makes no difference.")
+            if isinstance(occurrence, int) and not rest:
+                return Rewording(one_line(before), one_line(after), occurrence)
+    raise KitError(
+        f"{where} must be a table of the strings `before`, `after` and `why`, and may have a "
+        "number, `occurrence`."
+    )
 
 
 def _replaced(text: str, pairs: object, where: str) -> str:

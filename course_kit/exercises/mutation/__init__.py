@@ -1,0 +1,1 @@
+"""Small faulty changes to a solution, which show what its cases miss."""

@@ -1,0 +1,77 @@
+"""Check an answer only as far as its first failure, and cut an endless loop short."""
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from course_kit.backends.base import Backend
+from course_kit.exercises.cases import Case
+from course_kit.exercises.catalog import Exercise
+from course_kit.exercises.check import check_answer
+from course_kit.exercises.verdict import Verdict
+from course_kit.exercises.workbench import Workbench
+from course_kit.options import RunOptions
+from course_kit.source import Source
+
+if TYPE_CHECKING:
+    from course_kit.scripts.jobs import Job, Result, ScriptLanguage
+
+BASE_SECONDS = 0.5
+SCRIPT_SECONDS = 2
+SECONDS_PER_ELEMENT = 1e-5
+
+
+def hurried_check(
+    exercise: Exercise, solution: Source, backend: Backend, cases: Sequence[Case], seed: int
+) -> Callable[[Source], Verdict]:
+    """The time limits are short only if the solution keeps to half of them."""
+
+    def check(answer: Source, slack: float | None) -> Verdict:
+        timed = [_with_short_limit(case, slack) for case in cases] if slack else cases
+        # One process runs all the cases of a script, so the smallest goes alone: most fail it.
+        batches = (timed[:1], timed[1:]) if exercise.kind == "script" else (timed,)
+        for batch in filter(None, batches):
+            verdict = check_answer(
+                exercise,
+                answer,
+                backend,
+                seed=seed,
+                cases=batch,
+                jobs=1,
+                stop_at_failure=True,
+                nvcc=False,
+                workbench=_Workbench(slack and slack * SCRIPT_SECONDS),
+            )
+            if not verdict.passed:
+                break
+        return verdict
+
+    return partial(check, slack=2 if check(solution, 1).passed else None)
+
+
+def _with_short_limit(case: Case, slack: float) -> Case:
+    timed = copy.copy(case)
+    timed.seconds = case.seconds or slack * (BASE_SECONDS + case.size * SECONDS_PER_ELEMENT)
+    return timed
+
+
+class _Workbench(Workbench):
+    def __init__(self, script_seconds: float | None) -> None:
+        self._script_seconds = script_seconds
+
+    def run_script(
+        self,
+        backend: Backend,
+        language: "ScriptLanguage",
+        answer: Source,
+        jobs: Sequence["Job"],
+        options: RunOptions,
+    ) -> list["Result"]:
+        limits = replace(options.limits, seconds=self._script_seconds or options.limits.seconds)
+        return super().run_script(backend, language, answer, jobs, replace(options, limits=limits))
+
+    def script_compile_error(self, results: Sequence["Result"]) -> str:
+        """Leaves out the slow end of Triton's compiler. Its front end still sees every launch."""
+        return ""
