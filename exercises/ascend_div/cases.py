@@ -6,10 +6,11 @@ from course_kit.exercises.cases import Budget, Case, Launch, Output, floats
 def cases(rng):
     for cores, n, budget in (
         (1, 3, None),
-        (5, 20_011, None),
+        (5, 20_481, None),
         (1, 32_768, Budget(requests=100, ticks=1200)),
     ):
         x = floats(rng, n)
-        y = 0.5 + np.abs(floats(rng, n))
+        y = floats(rng, n)
+        y += np.copysign(np.float32(0.5), y)
         launch = Launch("divide", cores, x=x, y=y, z=Output(x / y), n=n)
         yield Case(f"cores={cores} n={n}", launch, budget=budget)

@@ -4,7 +4,9 @@ from course_kit.exercises.cases import Case, Launch, Output, floats
 
 
 def cases(rng):
-    for cores, n in ((1, 1), (48, 13), (3, 10_007)):
+    for cores, n in ((1, 1), (48, 13), (3, 40_961)):
         x = 2 * floats(rng, n)
+        x[1:5] = np.float32([-100, -12, 12, 100])[: n - 1]
         y = 0.5 * x * (1 + np.tanh((2 / np.pi) ** 0.5 * (x + 0.044715 * x**3)))
-        yield Case(f"cores={cores} n={n}", Launch("gelu", cores, x=x, y=Output(y), n=n))
+        out = Output(y, rtol=4e-3)  # `Reciprocal` is good to 8 bits.
+        yield Case(f"cores={cores} n={n}", Launch("gelu", cores, x=x, y=out, n=n))

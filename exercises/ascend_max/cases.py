@@ -2,8 +2,15 @@ from course_kit.exercises.cases import Case, Launch, Output, Scratch, floats
 
 
 def cases(rng):
-    for cores, n, shift in ((1, 5, -20), (4, 4099, 0), (48, 3001, -20), (8, 50_003, -1e12)):
-        x = floats(rng, n) * max(1, -shift / 20) + shift
+    for cores, n, shift, place in (
+        (1, 5, -20, 3),
+        (4, 4097, 0, -1),
+        (48, 3001, -20, 2047),
+        (8, 50_003, -1e38, 0),
+    ):
+        x = floats(rng, n)
+        x[place] = x.max() + 1
+        x = x * max(1, -shift / 20) + shift
         partial = Scratch(cores)
         yield Case(
             f"cores={cores} n={n}",

@@ -4,9 +4,10 @@ from course_kit.exercises.cases import Case, Launch, Output
 
 
 def cases(rng):
-    for cores, n in ((1, 1), (48, 21), (3, 10_007)):
+    for cores, n in ((1, 1), (48, 21), (3, 40_961)):
         x = rng.uniform(-14, 14, n).astype(np.float16)
-        x[0] = -12
+        x[:3] = [-12, -100, 100][:n]
         wide = x.astype(np.float64)
-        y = Output((wide / (1 + np.exp(-wide))).astype(np.float16), atol=2e-7)
+        # `Reciprocal` is good to 8 bits.
+        y = Output((wide / (1 + np.exp(-wide))).astype(np.float16), rtol=5e-3, atol=2e-7)
         yield Case(f"cores={cores} n={n}", Launch("silu", cores, x=x, y=y, n=n))

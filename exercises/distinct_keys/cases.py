@@ -19,12 +19,13 @@ def holds_each_once(keys, table):
 
 
 def cases(rng):
-    for n, distinct in ((1, 1), (8, 3), (100, 30), (500, 40)):
-        slots = n + 3
+    for n, distinct, slots in ((1, 1, 4), (8, 3, 11), (100, 30, 103), (500, 70, 72)):
         # All the keys want one of the last two slots, so they collide and wrap round.
         pool = slots * rng.choice(np.arange(1, 1000), distinct, replace=False)
         pool -= rng.integers(1, 3, distinct)
-        keys = rng.choice(pool, n).astype(np.int32)
+        pool[1:2] = 0  # But for this one, which is a key like any other.
+        keys = rng.permutation(np.resize(pool, n)).astype(np.int32)
+        keys[-1] += slots * 1000  # Only the last thread holds this one.
         table = Output(np.zeros(slots, np.int32), start=-1, judge=partial(holds_each_once, keys))
         launch = Launch(
             "insert_keys", ceil_div(n, 64), 64, keys=keys, table=table, n=n, slots=slots

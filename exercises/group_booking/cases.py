@@ -16,7 +16,10 @@ def one_ticket_each(wants, tickets):
 
 def cases(rng):
     for n in (1, 256, 700, 5003):
-        wants = rng.integers(0, 3, n, dtype=np.int32)
+        wants = rng.choice(np.int32([0, 0, 1, 1, 2, -1]), n)
+        wants[256:512] = 0  # A block with no buyer,
+        wants[512:768] = 1  # and one with nobody else.
+        wants[-1] = 1
         blocks = ceil_div(n, 256)
         tickets = Output(np.zeros(n, np.int32), judge=partial(one_ticket_each, wants))
         sold = Output(np.int32([np.count_nonzero(wants)]), start=0)

@@ -6,13 +6,21 @@ CLASSES = 3
 
 
 def cases(rng):
-    for rows, planted in ((1, None), (64, None), (70, None), (64, CLASSES), (70, -1)):
+    for rows, planted in (
+        (1, None),
+        (64, None),
+        (70, None),
+        (64, CLASSES),
+        (70, -1),
+        (1, CLASSES + 4),
+    ):
         scores = floats(rng, rows, CLASSES)
         labels = rng.integers(0, CLASSES, rows, dtype=np.int32)
+        labels[:2] = [0, CLASSES - 1][:rows]
         picked = Output(scores[np.arange(rows), labels])
         is_bad = planted is not None
         if is_bad:
-            labels[5] = planted
+            labels[-1] = planted
             picked = Scratch(rows, np.float32)
         stopped = Output(np.int32([is_bad]))
         call = Call(

@@ -4,7 +4,7 @@ from course_kit.exercises.cases import Case, Launch, Output
 
 
 def cases(rng):
-    for blocks, steps in ((1, 1), (1, 2), (3, 0), (3, 5), (40, 7)):
+    for blocks, steps in ((1, 1), (1, 2), (3, 0), (3, 5), (1, 259), (40, 7)):
         x = rng.integers(-1000, 1000, (blocks, 256), dtype=np.int32)
         rotated = Output(np.roll(x, -steps, axis=1).ravel(), start=x.ravel())
         yield Case(

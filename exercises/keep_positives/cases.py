@@ -21,6 +21,6 @@ def case(x):
 
 def cases(rng):
     yield case(np.float32([2.5]))
-    yield case(np.float32([-1, 3, 0, 5, -2, 4]))
+    yield case(np.float32([-1, 3, 0, 1e-30, -0.0, 3]))
     for n in (1000, 100_003):
-        yield case(floats(rng, n))
+        yield case(np.append(floats(rng, n - 1), np.float32(0.5)))

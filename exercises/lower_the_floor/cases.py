@@ -4,8 +4,8 @@ from course_kit.exercises.cases import Budget, Call, Case, Output, floats
 
 
 def cases(rng):
-    for n in (1, 300, 10_003):
+    for n, a, b in ((1, 0.25, 3.0), (300, -2.0, 0.75), (10_003, 1.5, -0.25)):
         x = floats(rng, n)
-        y = Output(np.maximum(1.5 * x - 0.25, 0))
-        call = Call("activate", x=x, y=y, a=1.5, b=-0.25, n=n)
+        y = Output(np.maximum(a * x + b, 0))
+        call = Call("activate", x=x, y=y, a=a, b=b, n=n)
         yield Case(f"n={n}", call, budget=Budget(bytes_moved=8 * n))

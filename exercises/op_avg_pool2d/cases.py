@@ -14,3 +14,4 @@ def cases(rng):
     yield pool.case(
         x=floats(rng, 1, 2, 21, 27), size=3, stride=2, padding=1, count_include_pad=False
     )
+    yield pool.case(x=floats(rng, 1, 1, 9, 6), size=4, stride=3, padding=2, count_include_pad=False)

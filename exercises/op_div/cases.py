@@ -11,4 +11,6 @@ def cases(rng):
     for mode in "floor", "trunc":
         x = rng.integers(-50, 50, 1025).astype(np.float32)
         y = rng.choice([-7, -3, -0.5, 2, 3], 1025).astype(np.float32)
+        # Multiplying by a reciprocal gets the first two wrong, and an int cannot hold the others.
+        x[:4], y[:4] = [41, -47, 3e10, 3e10], [41, 47, 2, -0.5]
         yield div.case(x=x, y=y, rounding_mode=mode)

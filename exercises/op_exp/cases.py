@@ -1,15 +1,17 @@
 import numpy as np
 import torch
 
-from course_kit.exercises.cases import Case, Launch, Output, floats
+from course_kit.exercises.cases import Call, Case, Launch, Output, floats
 from course_kit.exercises.reference import TorchReference
 
 
 def cases(rng):
     exp = TorchReference("exp", torch.exp)
-    yield exp.case("extremes", x=np.float32([-np.inf, -200, 0, 1, 20]))
+    x = np.float32([-np.inf, -200, -60, 0, 1, 20, 85, np.inf])
+    exact = Output(np.float32(np.exp(x.astype(float))), rtol=2e-5, atol=1e-37)
+    yield Case("extremes", Call("exp", x=x, returns=exact))
     yield exp.case(x=floats(rng, 3, 701))
-    x = floats(rng, 1000)
+    x = floats(rng, 961)
     out = Output(torch.exp(torch.from_numpy(x)).numpy())
-    launch = Launch("exp_kernel", 3, x=x, out=out, n=1000, BLOCK=64)
+    launch = Launch("exp_kernel", 3, x=x, out=out, n=961, BLOCK=64)
     yield Case("3 programs for 16 blocks", launch)

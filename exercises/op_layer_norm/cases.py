@@ -10,11 +10,12 @@ def reference(x, weight, bias, eps):
 
 
 def cases(rng):
-    norm = TorchReference("layer_norm", reference, tolerance=2e-4)
-    for about, x in {
-        "constant rows": np.zeros((2, 3), np.float32),
-        "a spread close to eps": floats(rng, 5, 257) / 300,
-        "long rows with a mean of 50": floats(rng, 3, 701) + 50,
-    }.items():
+    for about, x, eps, tolerance in (
+        ("constant rows", np.zeros((2, 3), np.float32), 1e-5, 2e-4),
+        ("a mean of 1,000", floats(rng, 2, 33) + 1000, 1e-5, 5e-3),
+        ("a spread close to eps", floats(rng, 3, 257) / 30, 1e-3, 2e-4),
+        ("a long, rising row", floats(rng, 1, 4100) + np.arange(4100, dtype="f") / 500, 1e-5, 2e-4),
+    ):
         weight, bias = floats(rng, 2, x.shape[1])
-        yield norm.case(about, x=x, weight=weight, bias=bias, eps=1e-5)
+        norm = TorchReference("layer_norm", reference, tolerance)
+        yield norm.case(about, x=x, weight=weight, bias=bias, eps=eps)

@@ -6,5 +6,5 @@ from course_kit.exercises.reference import TorchReference
 
 def cases(rng):
     matvec = TorchReference("matvec", torch.mv, tolerance=1e-4)
-    for rows, cols in (1, 3), (19, 301):
-        yield matvec.case(a=floats(rng, rows, cols), x=floats(rng, cols))
+    for rows, cols in (1, 3), (19, 257), (2, 2100):
+        yield matvec.case(a=floats(rng, rows, cols), x=floats(rng, cols) / 4)

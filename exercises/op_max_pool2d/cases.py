@@ -1,3 +1,4 @@
+import numpy as np
 import torch.nn.functional as F
 
 from course_kit.exercises.cases import floats
@@ -10,3 +11,5 @@ def cases(rng):
     yield pool.case(
         "all negative, padded", x=-abs(floats(rng, 1, 2, 21, 27)), size=3, stride=2, padding=1
     )
+    lowest = np.float32(rng.uniform(-3e38, -2e38, (1, 1, 9, 6)))
+    yield pool.case("near the lowest float", x=lowest, size=4, stride=3, padding=2)

@@ -3,6 +3,7 @@ import torch
 import torch.nn.functional as F
 
 from course_kit.exercises.cases import floats
+from course_kit.exercises.inputs import make_scores_extreme
 from course_kit.exercises.reference import TorchReference
 
 
@@ -14,6 +15,8 @@ def reference(q, k, v, lengths, heads):
 
 def cases(rng):
     mha = TorchReference("mha", reference, tolerance=1e-4)
-    for lengths, tokens, heads, dim in ([3], 3, 2, 5), ([35, 1], 37, 3, 12):
+    for lengths, tokens, heads, dim in ([3], 3, 2, 5), ([1, 33], 37, 3, 40):
         q, k, v = floats(rng, 3, len(lengths), tokens, heads * dim)
+        if tokens > 3:
+            make_scores_extreme(q[1], k[1, : lengths[1]])
         yield mha.case(q=q, k=k, v=v, lengths=np.int32(lengths), heads=heads)

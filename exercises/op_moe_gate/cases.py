@@ -9,7 +9,10 @@ def cases(rng):
     gate = TorchReference(
         "moe_gate", lambda x, w: torch.softmax(F.linear(x, w), dim=1), tolerance=1e-4
     )
-    yield gate.case("large scores", x=200 * floats(rng, 5, 3), w=floats(rng, 3, 3))
+    x, w = floats(rng, 5, 3), floats(rng, 3, 3)
+    w[:, 0], x[:2, 0] = 2, [-100, 100]  # All the scores of a token are near -200, or near 200.
+    x[2:], w[1, 1] = [[0, 100, 0], [0, -100, 0], [0, 0, 0]], 8
+    yield gate.case("large scores", x=x, w=w)
     yield gate.case(
-        x=floats(rng, 37, 71), w=floats(rng, 19, 71) / 8, budget=Budget(bytes_written=4 * 37 * 19)
+        x=floats(rng, 37, 65), w=floats(rng, 35, 65) / 8, budget=Budget(bytes_written=4 * 37 * 35)
     )

@@ -17,3 +17,4 @@ def cases(rng):
     yield route.case("ties", shares=np.float32([[0.2, 0.4, 0.4], [0.25, 0.5, 0.25]]), k=2)
     shares = np.float32(rng.dirichlet(np.ones(37), 19))
     yield route.case(shares=shares, k=3, budget=Budget(bytes_read=shares.nbytes))
+    yield route.case("tiny shares, k = experts", shares=1e-12 * shares[:2, :9].copy(), k=9)

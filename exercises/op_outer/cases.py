@@ -7,5 +7,5 @@ from course_kit.exercises.reference import TorchReference
 def cases(rng):
     outer = TorchReference("outer", torch.outer)
     yield outer.case(x=floats(rng, 3), y=floats(rng, 1))
-    budget = Budget(bytes_read=67 * 131 * 4 // 4)
-    yield outer.case(x=floats(rng, 67), y=floats(rng, 131), budget=budget)
+    budget = Budget(bytes_read=67 * 200 * 4 // 4)
+    yield outer.case(x=floats(rng, 67), y=floats(rng, 200), budget=budget)

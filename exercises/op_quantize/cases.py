@@ -13,4 +13,5 @@ def cases(rng):
     yield quantize.case("ties", x=np.arange(-7, 8, dtype=np.float32) / 4, scale=0.5, zero_point=3)
     # Away from ties, where the last bit of the division would decide the code.
     steps = rng.integers(-200, 200, (3, 701)) + rng.uniform(-0.45, 0.45, (3, 701))
+    steps[0, :2] = -1e6, 1e6
     yield quantize.case(x=np.float32(steps * 0.03), scale=0.03, zero_point=-11)

@@ -1,13 +1,20 @@
 import numpy as np
 import torch
 
-from course_kit.exercises.cases import Budget, floats
-from course_kit.exercises.reference import TorchReference
+from course_kit.exercises.cases import Budget, Call, Case, Output, floats
+from course_kit.exercises.inputs import with_peaks
+
+
+def case(name, x, budget=None):
+    expected = torch.softmax(torch.from_numpy(x).double(), dim=1).float().numpy()
+    # Relative, because the shares of a long row are tiny. A large score has fewer decimals.
+    result = Output(expected, rtol=2e-5 + 2e-7 * float(abs(x).max()), atol=1e-9)
+    return Case(name, Call("softmax", x=x, returns=result), budget=budget)
 
 
 def cases(rng):
-    softmax = TorchReference("softmax", lambda x: torch.softmax(x, dim=1))
-    yield softmax.case(x=floats(rng, 2, 1))
-    yield softmax.case("values near ±1,000", x=floats(rng, 2, 7) + np.float32([[1000], [-1000]]))
-    x = 3 * floats(rng, 3, 701) + np.linspace(0, 9, 701, dtype=np.float32)
-    yield softmax.case("a long, rising row", x=x, budget=Budget(bytes_read=2 * x.nbytes))
+    yield case("x (2, 1)", floats(rng, 2, 1))
+    yield case("values near ±1,000", floats(rng, 2, 7) + np.float32([[1000], [-1000]]))
+    yield case("one value far above the rest", with_peaks(floats(rng, 2, 1025)))
+    x = 3 * floats(rng, 1, 4100) + np.linspace(0, 9, 4100, dtype=np.float32)
+    yield case("a long, rising row", x, Budget(bytes_read=2 * x.nbytes))

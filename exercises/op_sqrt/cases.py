@@ -1,12 +1,13 @@
 import numpy as np
 import torch
 
-from course_kit.exercises.cases import floats
+from course_kit.exercises.cases import Call, Case, Output, floats
 from course_kit.exercises.reference import TorchReference
 
 
 def cases(rng):
     sqrt = TorchReference("sqrt", torch.sqrt)
-    yield sqrt.case("zero and extremes", x=np.float32([0, 1e-20, 1, 2, 1e30]))
+    x = np.float32([0, 1e-20, 1, 2, 1e30])
+    yield Case("zero and extremes", Call("sqrt", x=x, returns=Output(np.sqrt(x), atol=0)))
     yield sqrt.case("float16", x=abs(floats(rng, 1025, dtype=np.float16)))
     yield sqrt.case(x=abs(floats(rng, 3, 701)))
