@@ -91,6 +91,5 @@ def _core_counts(tally: Tally) -> Iterator[tuple[Place | None, Mapping[str, int]
         yield place, {_PIPE_MEASURES[pipe]: tally["issues"]}
         yield place, {f"{pipe} instructions": tally["issues"], f"{pipe} bytes": tally["bytes"]}
     elif tally["kind"] in ("read", "write", "atomic"):
-        # Only an access through a plain pointer has lanes.
         moved = "bytes_read" if tally["kind"] == "read" else "bytes_written"
-        yield place, {moved: tally["bytes"], "scalar_accesses": tally["lanes"]}
+        yield place, {moved: tally["bytes"]}

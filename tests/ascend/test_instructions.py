@@ -81,8 +81,6 @@ def test_real_instructions(kernel, dtype, tolerance):
         "Gelu": a / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (a + 0.044715 * a**3))),
         "Silu": a * sigmoid(a),
         "Frac": np.modf(a)[0],
-        "Rsqrt": b**-0.5,
-        "Reciprocal": 1 / b,
         "Add": a + b,
         "Sub": a - b,
         "Mul": a * b,
@@ -120,6 +118,17 @@ def test_real_instructions(kernel, dtype, tolerance):
         expected["Power"] = (b**a).astype(dtype)
 
     check_rows(kernel, "Reals", a.astype(dtype), b.astype(dtype), expected, tolerance)
+
+
+def test_reciprocal_and_rsqrt_give_the_vendors_sample_results():
+    a = np.resize(np.float16([-7.152, -7.24, 1.771, -1.339, 4.473]), LANES)
+    b = np.resize(np.float16([0.8335, 2.2, 2.672, 2.312, 5.36]), LANES)
+    expected = {
+        "Reciprocal": np.resize(np.float16([-0.1396, -0.1382, 0.5645, -0.748, 0.2231]), LANES),
+        "Rsqrt": np.resize(np.float16([1.094, 0.676, 0.6113, 0.6562, 0.4316]), LANES),
+    }
+
+    check_rows("estimates", "estimates", a, b, expected)
 
 
 def test_masks_strides_and_grouped_reductions():

@@ -18,9 +18,12 @@ KINDS = {
     "leak": "tensor-leak leak",
     "barrier-divergence": "sync-missed",
     "race": "unordered-pipes copies-overlap race-between-blocks same-value cache-line "
-    "still-cached race-between-streams race-with-host",
+    "still-cached race-between-streams race-with-host pointer-unordered stale-cache "
+    "line-shared-with-copy",
 }
-WARNINGS = {"tensor-leak", "leak", "flag-left-set", "same-value", "still-cached"}
+WARNINGS = {"tensor-leak", "leak", "flag-left-set", "same-value", "stale-cache"}
+# Their causes are errors in other cases.
+WARNING_CASES = {"still_cached", "copy_after_barrier", "scalar_tail", "in_place_by_luck"}
 
 
 def marks(file):
@@ -32,7 +35,14 @@ def marks(file):
 
 CASES = [
     pytest.param(file, name, cause, line, id=name)
-    for file in ("memory.asc", "queues.asc", "order.asc", "host.asc")
+    for file in (
+        "memory.asc",
+        "queues.asc",
+        "order.asc",
+        "host.asc",
+        "pointers.asc",
+        "operands.asc",
+    )
     for name, cause, line in marks(file)
     if cause != "related"
 ]
@@ -48,7 +58,9 @@ def test_fault_is_found_on_its_line_and_its_repair_is_clean(file, name, cause, l
     assert (finding.cause, finding.place.line) == (cause, line)
     short = cause.removeprefix("ascend-")
     assert finding.kind == next((k for k in KINDS if short in KINDS[k].split()), "api-error")
-    assert finding.severity == ("warning" if short in WARNINGS else "error")
+    assert finding.severity == (
+        "warning" if short in WARNINGS or name in WARNING_CASES else "error"
+    )
     related = [at for case, mark, at in marks(file) if (case, mark) == (name, "related")]
     assert set(related) <= {place.line for place in finding.related}
     assert {other.cause for other in faulty.findings} == {cause}
@@ -101,6 +113,15 @@ def test_reading_partial_sums_with_no_sync_is_a_race_whichever_core_runs_first(s
     report, _ = run("order.asc", "two_stages", "faulty", seed=seed)
 
     assert "ascend-race-between-blocks" in {finding.cause for finding in report.errors}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_copy_and_another_cores_store_share_a_line_whichever_runs_first(seed):
+    faulty, _ = run("pointers.asc", "line_shared_with_copy", "faulty", seed=seed)
+    repaired, _ = run("pointers.asc", "line_shared_with_copy", "repaired", seed=seed)
+
+    assert [finding.cause for finding in faulty.errors] == ["ascend-line-shared-with-copy"]
+    assert repaired.findings == ()
 
 
 def test_writing_a_tail_twice_with_the_same_values_is_only_a_warning():

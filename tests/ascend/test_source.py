@@ -21,6 +21,13 @@ def with_kernel(statement, before=""):
         ("double total = f;", "", 6, "has no double"),
         ("f = static_cast<float>(n);", "", 6, "go through int32_t"),
         ("n = (uint32_t)f;", "", 6, "go through int32_t"),
+        ("f = float(n + 1) / 2;", "", 6, "go through int32_t"),
+        ("LocalTensor<half> t; Muls(t, t, (half)t.GetSize(), 8);", "", 6, "go through int32_t"),
+        ("f = f * 0.5;", "", 6, "write 0.5f"),
+        ("f = 1e-5 + (f - 1);", "", 6, "write 1e-5f"),
+        ("f = sqrtf(f);", "", 6, "use sqrt(x)"),
+        ("f = expf(f);", "#include <math.h>", 6, "use the vector function exp"),
+        ("n = std::min<uint32_t>(n, 8);", "#include <algorithm>", 6, "min(a, b)"),
         ("auto* p = (float*)x;", "", 6, "drops __gm__"),
         ("int* p = new int[4];", "", 6, "no heap"),
         ("std::vector<int> v;", "", 6, "std::vector is for the host"),
@@ -49,6 +56,8 @@ def test_what_the_ascend_compiler_refuses_is_a_short_error(statement, before, li
         ("TQue<TPosition::A1, 1> queue;", "", "cube unit"),
         ("", '#include "lib/matmul_intf.h"', "cube unit"),
         ("", "__global__ __cube__ void product() {}", "cube unit"),
+        ("", "__global__ __mix__(1, 2) void both() {}", "cube unit"),
+        ("KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);", "", "cube unit"),
         ("__ubuf__ float* raw;", "", "raw Unified Buffer pointers"),
         ("GET_TILING_DATA(tiling, x);", "", "tiling macros"),
         ("LocalTensor<float> t; AscendC::Transpose(t, t);", "", "Transpose"),
@@ -71,6 +80,13 @@ def test_older_styles_and_lookalikes_of_the_rules_run():
         "[2.5, 2.5]",
         "2.5 on Ascend910B1, with 48 cores of 196608 bytes",
     ]
+
+
+def test_scalar_arithmetic_that_the_chip_has_runs():
+    report, output = run("scalars.asc")
+
+    assert (report.status, report.findings) == ("ok", ())
+    assert output == "3 7 2.5 0.25 2.25 68 2 3 1 7 1 0\n"
 
 
 def test_an_older_chip_has_no_padded_copy():

@@ -12,7 +12,6 @@ from course_kit.sim.rewrite.outline import Function
 from course_kit.sim.rewrite.unit import Unit
 
 # Patterns are matched against a function's tokens, joined by single spaces.
-_UNSIGNED = r"(?:uint32_t|uint64_t|size_t|unsigned(?: int)?)"
 _NUMBER = r"(?:u?int\d+_t|int|char|float|half|bfloat16_t)"
 _HEAP = r"(?<![.>:] )\b(?:new(?= \w)|malloc(?= \())"
 _DOUBLE = r"(?<!constexpr )(?<!const )\bdouble \w|(?<!sizeof )\( double \)|static_cast < double >"
@@ -47,15 +46,8 @@ def _forbidden(line: str, chip: Chip) -> Iterator[tuple[str, str]]:
         rf"\( {_NUMBER} \* \) (?:{pointers})\b|\w+_cast < {_NUMBER} \* > \( (?:{pointers})\b",
         "this cast drops __gm__. Write it in the cast too, as in (__gm__ float*)",
     )
-    if chip.arch == "dav-3510":
-        return
-    yield _DOUBLE, f"{chip.name} has no double. Use float"
-    for source, target in ((_UNSIGNED, "float"), ("float", _UNSIGNED)):
-        names = _variables(line, source)
-        yield (
-            rf"\( {target} \) (?:{names})\b(?! [.(\[])|static_cast < {target} > \( (?:{names}) \)",
-            f"{chip.name} cannot cast between float and an unsigned integer. Go through int32_t",
-        )
+    if chip.arch != "dav-3510":
+        yield _DOUBLE, f"{chip.name} has no double. Use float"
 
 
 def _variables(line: str, type_pattern: str) -> str:

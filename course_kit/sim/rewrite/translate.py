@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 from course_kit.chips import Chip
-from course_kit.sim.ascend.lookup import qualify_template_calls
-from course_kit.sim.ascend.source_rules import check_device_code
+from course_kit.sim.ascend.rewrite import rewrite_for_ascend
 from course_kit.sim.rewrite.launches import (
     find_launches,
     remember_cast_kernels,
@@ -30,8 +29,7 @@ def translate(
     marker = "__aicore__" if chip.vendor == "npu" else "__device__"
     Rules(unit, found.functions, library_has, marker).check(launches)
     if chip.vendor == "npu":
-        check_device_code(chip, unit, found.functions, library_has)
-        qualify_template_calls(unit, found.functions, library_has)
+        rewrite_for_ascend(chip, unit, found.functions, library_has)
     for at, word in enumerate(unit.words):
         if word in _MARKERS:
             unit.remove(at)

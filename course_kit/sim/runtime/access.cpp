@@ -131,6 +131,7 @@ Buffer* device_access(Address address, size_t bytes, Action action, Pc pc) {
   if (!buffer) return nullptr;
   if (action == Action::kRead) check_written(*buffer, address, bytes, action, pc);
   record_access(*buffer, address - buffer->base, bytes, action, pc);
+  if (CK_UNLIKELY(on_device_access)) on_device_access(*buffer, address, bytes, action, pc);
   return buffer;
 }
 

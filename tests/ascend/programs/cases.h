@@ -14,9 +14,10 @@ using namespace AscendC;
 constexpr uint32_t N = 256, TILE = 64, CORES = N / TILE, BYTES = N * sizeof(float);
 
 // x holds 0, 1, 2...; y starts as zeros and is read back; spare is never written by the host.
-#define CASE(name)                                                                       \
-  __global__ __vector__ void name(__gm__ float* x, __gm__ float* y, __gm__ float* spare, \
-                                  bool faulty)
+#define KERNEL(type, name) \
+  __global__ type void name(__gm__ float* x, __gm__ float* y, __gm__ float* spare, bool faulty)
+#define CASE(name) KERNEL(__vector__, name)
+#define MIX_CASE(name) KERNEL(__mix__(0, 1), name)
 #define RUN(name, blocks) \
   if (!strcmp(argv[1], #name)) name<<<blocks, 0, host.stream>>>(host.x, host.y, host.spare, faulty)
 

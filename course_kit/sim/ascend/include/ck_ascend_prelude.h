@@ -19,7 +19,7 @@
 #undef warpSize
 
 #include "ck/ascend/launch.h"
-#include "ck/ascend/numbers.h"
+#include "ck/ascend/scalar_math.h"
 
 // The first members of the engine's indices.
 extern const int32_t block_idx asm("blockIdx"), block_num asm("gridDim");
@@ -28,8 +28,11 @@ extern const int32_t block_idx asm("blockIdx"), block_num asm("gridDim");
 #define __global__ __global__
 #define __aicore__ __aicore__
 #define __gm__ __gm__
+#define __vector__ __vector__
 
-#define __vector__
-#define __mix__(cube_cores, vector_cores)
+// A kernel that has a cube core is refused by that name.
+#define __mix__(cube_cores, vector_cores) __ck_cube_cores_##cube_cores
+#define __ck_cube_cores_0
+#define __ck_cube_cores_1 __cube__
 #define __forceinline__ inline
 #define __CCE_AICORE__ 220

@@ -3,8 +3,10 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <set>
 #include <tuple>
+#include <unordered_map>
 
 #include "ticks.h"
 #include "unified_buffer.h"
@@ -27,6 +29,17 @@ struct RaisedFlag {
 };
 using FlagKey = std::tuple<Pipe, Pipe, int>;
 
+constexpr ck::Address kLineBytes = 64;
+
+// A write to one cache line of global memory.
+struct LineWrite {
+  Step step;
+  unsigned core;
+  uint32_t syncs;  // that the core had passed
+  ck::Address address;
+  uint64_t bytes;  // a bit each
+};
+
 struct Core {
   Pipes pipes;
   Timeline timeline;
@@ -38,9 +51,11 @@ struct Core {
   int64_t pipe_bytes = 0;  // handed out by InitBuffer
   int64_t pipe_buffers = 0;
   std::map<std::pair<int64_t, int64_t>, uint32_t> placed;  // by address and length
+  int64_t placed_end = 0;
 
   std::map<FlagKey, std::deque<RaisedFlag>> flags;
   std::set<FlagKey> events_taken;
+  bool is_vector_only = false;
   uint32_t syncs = 0;  // SyncAll calls passed
 
   Atomic atomic = Atomic::kOff;
@@ -50,11 +65,14 @@ struct Core {
   bool mask_counts = false;
   float dequantize_scale = 1;
 
-  std::set<uint64_t> dirty_lines;  // of the scalar unit's data cache
+  // The lines in the scalar unit's data cache, each with the writes that have gone past it.
+  std::map<ck::Address, LineWrite> cached_lines;
 };
 
 // The running core.
 Core& core();
+// Those that have started and not ended, by block.
+const std::unordered_map<unsigned, std::unique_ptr<Core>>& live_cores();
 
 // What must be in order when a kernel ends, or a TPipe is reset.
 void check_queues_at_end(Core& core);

@@ -1,80 +1,151 @@
-// Each core's scalar unit writes through a cache of its own, whole lines at a time. The model
-// stores at once, and reports the programs in which the difference would show.
-#include <map>
+#include "data_cache.h"
 
-#include "global_memory.h"
+#include <map>
 
 namespace __ck::ascend {
 namespace {
 
-constexpr ck::Address kLineBytes = 64;
+// By line, within the launch: the latest scalar write, whose bytes are those not yet flushed, and
+// the latest copy out that filled only part of the line.
+std::map<ck::Address, LineWrite> scalar_writes, partial_copies;
 
-struct LineWrite {
-  Step step;
-  unsigned core;
-  uint32_t syncs;  // that the core had passed
-  ck::Address address;
-  uint64_t dirty;  // the bytes not yet flushed, a bit each
-};
-
-std::map<ck::Address, LineWrite> last_writes;  // by line, within the launch
+ck::Address line_of(ck::Address address) { return address / kLineBytes * kLineBytes; }
 
 uint64_t bytes_in_line(ck::Address line, ck::Address begin, ck::Address end) {
   const int first = std::max(begin, line) - line, last = std::min(end - line, kLineBytes) - 1;
   return ~uint64_t(0) << first & ~uint64_t(0) >> (63 - last);
 }
 
-}  // namespace
-
-void note_cached_write(Instruction& instruction, ck::Address address, int bytes) {
-  const ck::Address line = address / kLineBytes * kLineBytes;
-  Core& self = instruction.self;
-  LineWrite write{instruction.step, blockIdx.x, self.syncs, address,
-                  bytes_in_line(line, address, address + bytes)};
-  const auto [entry, is_first] = last_writes.emplace(line, write);
-  const LineWrite& last = entry->second;
-  if (last.core == write.core) {
-    write.dirty |= last.dirty;
-  } else if (last.address != address && (last.dirty || last.syncs == self.syncs)) {
-    // Two writes of one element are a race like any other, and reported as that.
-    Fault("race", "ascend-cache-line")
-        .at(instruction.step, "write")
-        .at(last.step, "write", last.core)
-        .in_global(address, bytes)
-        .report();
-  }
-  entry->second = write;
-  self.dirty_lines.insert(line);
+LineWrite write_to(ck::Address line, const Instruction& instruction, ck::Address begin,
+                   ck::Address end) {
+  return {instruction.step, blockIdx.x, instruction.self.syncs, std::max(begin, line),
+          bytes_in_line(line, begin, end)};
 }
 
-void check_not_cached(Instruction& instruction, ck::Address address, int64_t bytes) {
-  auto entry = last_writes.lower_bound(address / kLineBytes * kLineBytes);
-  for (; entry != last_writes.end() && entry->first < address + bytes; ++entry) {
-    const auto& [line, write] = *entry;
-    if (!(write.dirty & bytes_in_line(line, address, address + bytes))) continue;
-    // A core sees its own cache, and a read that no SyncAll orders is reported as a race.
-    const bool is_missed = write.core == blockIdx.x ? instruction.step.pipe != Pipe::kScalar
-                                                    : write.syncs != instruction.self.syncs;
-    if (!is_missed) continue;
-    return Fault("race", "ascend-still-cached")
-        .at(instruction.step, "read")
-        .at(write.step, "write", write.core)
-        .in_global(write.address, 1)
-        .warn();
+// Calls visit(line, entry) for each line of the range that has an entry.
+template <class Lines, class Visit>
+void each_line(Lines& lines, ck::Address begin, ck::Address end, Visit visit) {
+  auto entry = lines.lower_bound(line_of(begin));
+  for (; entry != lines.end() && entry->first < end; ++entry) visit(entry->first, entry->second);
+}
+
+Fault conflict(const char* cause, const Instruction& instruction, const char* action,
+               const LineWrite& write) {
+  return Fault("race", cause)
+      .at(instruction.step, action)
+      .at(write.step, "write", write.core)
+      .in_global(write.address, 1);
+}
+
+// The caches that hold these bytes now hold old values.
+void outdate(const Instruction& instruction, ck::Address begin, ck::Address end) {
+  for (const auto& [block, other] : live_cores()) {
+    if (block == blockIdx.x && instruction.step.pipe == Pipe::kScalar) continue;
+    each_line(other->cached_lines, begin, end, [&](ck::Address line, LineWrite& missed) {
+      const uint64_t before = missed.bytes;
+      missed = write_to(line, instruction, begin, end);
+      missed.bytes |= before;
+    });
   }
+}
+
+// Whether a barrier or a flag puts the write first. If none does, that is the race to report.
+bool is_over(const LineWrite& write, const Instruction& instruction) {
+  return write.core == blockIdx.x ? instruction.self.pipes.is_over(write.step, Pipe::kScalar)
+                                  : write.syncs != instruction.self.syncs;
+}
+
+void check_flushed(Instruction& instruction, ck::Address begin, ck::Address end,
+                   const char* action) {
+  const Step& step = instruction.step;
+  each_line(scalar_writes, begin, end, [&](ck::Address line, const LineWrite& write) {
+    if (!(write.bytes & bytes_in_line(line, begin, end))) return;
+    const bool is_own = write.core == blockIdx.x;
+    if (is_own ? step.pipe == Pipe::kScalar : !is_over(write, instruction)) return;
+    const bool is_unordered = is_own && write.step.through_pointer &&
+                              !instruction.self.pipes.is_fenced(write.step, step.pipe);
+    conflict("ascend-still-cached", instruction, action, write).only_warn(!is_unordered).report();
+  });
+}
+
+// A line is written back whole, over what a copy has put beside the scalar's bytes meanwhile.
+void report_shared_line(Instruction& instruction, const LineWrite& other) {
+  conflict("ascend-line-shared-with-copy", instruction, "write", other)
+      .only_warn(other.core == blockIdx.x)
+      .report();
+}
+
+}  // namespace
+
+void check_scalar_read(Instruction& instruction, ck::Address address, int64_t bytes) {
+  const ck::Address end = address + bytes;
+  check_flushed(instruction, address, end, "read");
+  for (ck::Address line = line_of(address); line < end; line += kLineBytes) {
+    const LineWrite& missed = instruction.self.cached_lines[line];
+    if (missed.bytes & bytes_in_line(line, address, end) && is_over(missed, instruction)) {
+      conflict("ascend-stale-cache", instruction, "read", missed).warn();
+    }
+  }
+}
+
+void check_scalar_write(Instruction& instruction, ck::Address address, int64_t bytes) {
+  const ck::Address end = address + bytes;
+  for (ck::Address line = line_of(address); line < end; line += kLineBytes) {
+    LineWrite write = write_to(line, instruction, address, end);
+    instruction.self.cached_lines[line].bytes &= ~write.bytes;
+    // Two writes of one element are a race like any other, and reported as that.
+    const auto copy = partial_copies.find(line);
+    if (copy != partial_copies.end() && !(copy->second.bytes & write.bytes) &&
+        !is_over(copy->second, instruction)) {
+      report_shared_line(instruction, copy->second);
+    }
+    LineWrite& last = scalar_writes.emplace(line, write).first->second;
+    if (last.core == write.core) {
+      write.bytes |= last.bytes;
+    } else if (last.address != write.address && !(last.bytes & write.bytes) &&
+               (last.bytes || !is_over(last, instruction))) {
+      conflict("ascend-cache-line", instruction, "write", last).report();
+    }
+    last = write;
+  }
+  outdate(instruction, address, end);
+}
+
+void check_copy_read(Instruction& instruction, ck::Address address, int64_t bytes) {
+  check_flushed(instruction, address, address + bytes, "read");
+}
+
+void check_copy_write(Instruction& instruction, ck::Address address, int64_t bytes) {
+  const ck::Address end = address + bytes;
+  check_flushed(instruction, address, end, "write");
+  for (const ck::Address line : {line_of(address), line_of(end - 1)}) {
+    const LineWrite copy = write_to(line, instruction, address, end);
+    if (copy.bytes == ~uint64_t(0)) continue;
+    partial_copies[line] = copy;
+    const auto found = scalar_writes.find(line);
+    if (found == scalar_writes.end()) continue;
+    const LineWrite& scalar = found->second;
+    const bool is_held =
+        scalar.bytes || (scalar.core != blockIdx.x && !is_over(scalar, instruction));
+    if (is_held && !(scalar.bytes & copy.bytes)) report_shared_line(instruction, scalar);
+  }
+  outdate(instruction, address, end);
 }
 
 void flush_cache(const void* line_or_null) {
-  std::set<uint64_t>& lines = core().dirty_lines;
-  const ck::Address line = ck::address_of(line_or_null) / kLineBytes * kLineBytes;
+  std::map<ck::Address, LineWrite>& lines = core().cached_lines;
+  const ck::Address line = line_of(ck::address_of(line_or_null));
   const auto begin = lines.lower_bound(line), end = line ? lines.upper_bound(line) : lines.end();
   for (auto flushed = begin; flushed != end; ++flushed) {
-    LineWrite& write = last_writes.at(*flushed);
-    if (write.core == blockIdx.x) write.dirty = 0;
+    const auto write = scalar_writes.find(flushed->first);
+    if (write != scalar_writes.end() && write->second.core == blockIdx.x) write->second.bytes = 0;
   }
   lines.erase(begin, end);
 }
 
-void forget_cached_writes() { last_writes.clear(); }
+void empty_caches() {
+  scalar_writes.clear();
+  partial_copies.clear();
+}
 
 }  // namespace __ck::ascend

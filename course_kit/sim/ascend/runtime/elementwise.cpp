@@ -1,6 +1,8 @@
 // The vector instructions that work lane by lane, and Cast.
+#include "chip_types.h"
 #include "formulas.h"
-#include "sweep.h"
+#include "overlap.h"
+#include "scratch.h"
 
 namespace __ck::ascend {
 namespace {
@@ -12,46 +14,10 @@ Lane combine_bits(const Formula& formula, const Lane& a, const Lane& b) {
   return {formula.whole(a.bits, b.bits), lowest ^ highest, a.junk ? a.origin : b.origin};
 }
 
-// The rounding modes that a 910B has for a conversion, a bit each. None if it lacks the pair.
-unsigned cast_modes(Type from, Type to) {
-  constexpr unsigned kExact = 1 << int(Round::kNone), kOdd = 1 << int(Round::kOdd);
-  constexpr unsigned kNamed = (kOdd - 1) & ~kExact;
-  constexpr struct {
-    Type from;
-    TypeSet to;
-    unsigned modes;
-  } kTable[] = {
-      {Type::kHalf, any_of(Type::kFloat), kExact},
-      {Type::kHalf, any_of(Type::kInt16, Type::kInt32), kNamed},
-      {Type::kHalf, any_of(Type::kInt8, Type::kUint8), kNamed | kExact},
-      {Type::kFloat, any_of(Type::kHalf), kNamed | kExact | kOdd},
-      {Type::kFloat, any_of(Type::kFloat, Type::kBfloat16), kNamed},
-      {Type::kFloat, any_of(Type::kInt16, Type::kInt32, Type::kInt64), kNamed},
-      {Type::kBfloat16, any_of(Type::kFloat), kExact},
-      {Type::kBfloat16, any_of(Type::kInt32), kNamed},
-      {Type::kInt8, any_of(Type::kHalf), kExact},
-      {Type::kUint8, any_of(Type::kHalf), kExact},
-      {Type::kInt16, any_of(Type::kHalf), kNamed | kExact},
-      {Type::kInt16, any_of(Type::kFloat), kExact},
-      {Type::kInt32, any_of(Type::kFloat), kNamed | kExact},
-      {Type::kInt32, any_of(Type::kHalf), kNamed | kExact | kOdd},
-      {Type::kInt32, any_of(Type::kInt16, Type::kInt64), kExact},
-      {Type::kInt64, any_of(Type::kInt32), kExact},
-      {Type::kInt64, any_of(Type::kFloat), kNamed},
-  };
-  for (const auto& row : kTable) {
-    if (row.from == from && row.to & any_of(to)) return row.modes;
-  }
-  return 0;
-}
-
 void require_cast(const Instruction& instruction, Type from, Type to, Round mode) {
   constexpr const char* kModeNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
                                         "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
-  if (chip_generation() == Generation::k950) return;
-  const bool lacks_type =
-      chip_generation() == Generation::k310 && any_of(from, to) & any_of(Type::kBfloat16);
-  const unsigned modes = lacks_type ? 0 : cast_modes(from, to);
+  const unsigned modes = cast_modes(from, to);
   if (modes >> int(mode) & 1) return;
   std::string allowed;
   for (int other = 0; modes >> other; ++other) {
@@ -67,11 +33,9 @@ void require_cast(const Instruction& instruction, Type from, Type to, Round mode
       .stop();
 }
 
-}  // namespace
-
-void elementwise(const char* call, Lanes lanes, Operand destination, Operand a, Operand b,
-                 double parameter) {
-  Instruction instruction(CK_CALLER, call, Pipe::kVector);
+void apply(Instruction& instruction, const Sweep& sweep, Operand destination, Operand a, Operand b,
+           double parameter) {
+  const std::string_view call = instruction.step.call;
   const Formula& formula = formula_for(call);
   const Type type = destination.type;
   if (b.form == Operand::kAbsent) b.type = a.type;
@@ -82,10 +46,8 @@ void elementwise(const char* call, Lanes lanes, Operand destination, Operand a, 
   if (!formula.real && formula.whole && !is_integer(type)) refuse("bitwise instructions on floats");
   const bool wraps = formula.whole && is_integer(type);
   // An integer times zero is zero whatever it held. A float may have held NaN.
-  const bool clears =
-      wraps && b.form == Operand::kScalar && b.bits == 0 && std::string_view(call) == "Muls";
+  const bool clears = wraps && b.form == Operand::kScalar && b.bits == 0 && call == "Muls";
 
-  const Sweep sweep(instruction, lanes, type);
   for (int64_t pass = 0; pass < sweep.passes(); ++pass) {
     const Runs runs = sweep.runs(destination, pass);
     Values values = instruction.read(a, sweep.runs(a, pass));
@@ -100,10 +62,10 @@ void elementwise(const char* call, Lanes lanes, Operand destination, Operand a, 
       } else if (!clears) {
         result.bits =
             wraps ? formula.whole(to_integer(type, left.bits), to_integer(type, right.bits))
-                  : from_number(
-                        type,
-                        formula.real({to_number(a.type, left.bits), to_number(b.type, right.bits),
-                                      accumulates ? to_number(type, old[at].bits) : 0, parameter}));
+                  : from_number(type, formula.real({to_number(a.type, left.bits),
+                                                    to_number(b.type, right.bits),
+                                                    accumulates ? to_number(type, old[at].bits) : 0,
+                                                    parameter, type}));
         result.inherit(left);
         result.inherit(right);
         if (accumulates) result.inherit(old[at]);
@@ -112,6 +74,23 @@ void elementwise(const char* call, Lanes lanes, Operand destination, Operand a, 
     }
     instruction.write(destination, runs, values);
   }
+}
+
+}  // namespace
+
+void elementwise(const char* call, Lanes lanes, Operand destination, Operand a, Operand b) {
+  Instruction instruction(CK_CALLER, call, Pipe::kVector);
+  const Sweep sweep(instruction, lanes, destination.type);
+  for (const Operand& source : {a, b}) check_repeats_apart(instruction, sweep, destination, source);
+  apply(instruction, sweep, destination, a, b, 0);
+}
+
+void lane_function(const char* call, int64_t count, Operand destination, Operand a, Operand b,
+                   Operand scratch, double parameter) {
+  Instruction instruction(CK_CALLER, call, Pipe::kVector);
+  const Sweep sweep(instruction, {Lanes::kCount, count, nullptr, 1}, destination.type);
+  check_lane_function(instruction, count, destination, a, b, scratch);
+  apply(instruction, sweep, destination, a, b, parameter);
 }
 
 void count_up(const char* call, int64_t count, Operand destination, double first, double step) {
@@ -132,10 +111,10 @@ void cast(Lanes lanes, Operand destination, Operand source, Round mode) {
   require_cast(instruction, from, to, mode);
   instruction.require_aligned(destination);
   instruction.require_aligned(source);
-  const bool dequantizes =
-      from == Type::kInt32 && to == Type::kHalf && chip_generation() != Generation::k950;
+  const bool dequantizes = from == Type::kInt32 && to == Type::kHalf;
 
   const Sweep sweep(instruction, lanes, size_of(from) > size_of(to) ? from : to);
+  check_repeats_apart(instruction, sweep, destination, source);
   for (int64_t pass = 0; pass < sweep.passes(); ++pass) {
     Values values = instruction.read(source, sweep.runs(source, pass));
     for (Lane& lane : values) {

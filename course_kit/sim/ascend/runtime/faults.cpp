@@ -1,5 +1,6 @@
 #include "faults.h"
 
+#include "chip_types.h"
 #include "grid.h"
 
 namespace __ck::ascend {
@@ -95,14 +96,17 @@ void require_range(ck::Pc site, const char* call, const char* argument, int64_t 
       .stop();
 }
 
+void not_on_chip(ck::Pc site, const char* call) {
+  misuse("ascend-not-on-chip", site, call).fact("chip", chip_name()).stop();
+}
+
 void require_type(ck::Pc site, const char* call, Type type, TypeSet allowed) {
-  if (chip_generation() == Generation::k950) {
-    // It has more types than the table of the 910B, and the model does not tell which.
-    if (size_of(type) == 8) refuse("instructions on 64-bit elements");
-    return;
+  if (chip_generation() == Generation::k950 && size_of(type) == 8) {
+    refuse("instructions on 64-bit elements");
   }
-  if (chip_generation() == Generation::k310) allowed &= ~any_of(Type::kBfloat16);
+  allowed = types_on_chip(call, allowed);
   if (allowed & any_of(type)) return;
+  if (!allowed) not_on_chip(site, call);
   misuse("ascend-type", site, call)
       .fact("type", name_of(type))
       .fact("allowed", names_of(allowed))

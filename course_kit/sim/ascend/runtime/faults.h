@@ -61,6 +61,7 @@ void require_range(ck::Pc site, const char* call, const char* argument, int64_t 
                    int64_t least, int64_t most);
 // Likewise, unless the chip has `call` for `type`. `allowed` is what a 910B has.
 void require_type(ck::Pc site, const char* call, Type type, TypeSet allowed);
+[[noreturn]] void not_on_chip(ck::Pc site, const char* call);
 [[noreturn]] void stop_launch();
 
 }  // namespace __ck::ascend

@@ -34,6 +34,7 @@ void wait_flag(Pipe from, Pipe to, int id) {
   std::deque<RaisedFlag>& raised = self.flags[key];
   if (raised.empty()) flag_misuse("ascend-flag-never-set", CK_CALLER, "WaitFlag", key).stop();
   self.pipes.wait(to, raised.front().signal);
+  if (from == Pipe::kScalar) self.pipes.fence(to, raised.front().signal);
   raised.pop_front();
 }
 

@@ -3,15 +3,54 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "chip.h"
+#include "records.h"
+
 namespace __ck::ascend {
 namespace {
 
 #define REAL(expression) [](const Inputs& in) -> double { return expression; }
+#define FLUSHED(function) REAL(flushed(in, function(flushed(in, in.a))))
 #define WHOLE(expression) [](uint64_t a, [[maybe_unused]] uint64_t b) { return expression; }
 
 constexpr TypeSet kShorts = any_of(Type::kInt16, Type::kUint16);
 
 double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
+
+// 1 + exp(-x), as Sigmoid, Silu and Swish get it: each step in the tensor's type, so that a half
+// overflows below -11.
+double sigmoid_divisor(Type type, double x) {
+  const auto rounded = [&](double value) { return to_number(type, from_number(type, value)); };
+  return rounded(1 + rounded(std::exp(rounded(-x))));
+}
+
+// The 950 takes a subnormal for 0, both into and out of its divider and its special functions.
+double flushed(const Inputs& in, double x) {
+  const double least = in.type == Type::kHalf ? 0x1p-14 : 0x1p-126;
+  return std::fabs(x) < least && chip_generation() == Generation::k950 ? std::copysign(0, x) : x;
+}
+
+// Before the 950, Reciprocal and Rsqrt read a table. This one gives all of the vendor's
+// sample results: the input's leading bits pick an interval, and the function's value in
+// the middle of it is rounded to 9 bits.
+double estimate(double x, int bits_used, double (*function)(double)) {
+  if (chip_generation() == Generation::k950 || !x || !std::isfinite(x)) return function(x);
+  ck::note("ascend-estimate");
+  int exponent;
+  const double interval = std::floor(std::ldexp(std::frexp(std::fabs(x), &exponent), bits_used));
+  const double middle = std::copysign(std::ldexp(interval + 0.5, exponent - bits_used), x);
+  const double result = std::frexp(function(middle), &exponent);
+  return std::ldexp(std::round(std::ldexp(result, 9)), exponent - 9);
+}
+
+double reciprocal(double x) {
+  return estimate(x, 9, [](double at) { return 1 / at; });
+}
+double rsqrt(double x) {
+  return estimate(x, 8, [](double at) { return 1 / std::sqrt(at); });
+}
+
+uint64_t divide(uint64_t a, uint64_t b) { return b ? int64_t(a) / int64_t(b) : -1; }
 
 // The tanh approximation, which is the one that the vendor documents.
 double gelu(double x) { return x * sigmoid(std::sqrt(8 / M_PI) * (x + 0.044715 * x * x * x)); }
@@ -42,13 +81,13 @@ const Formula& formula_for(std::string_view call) {
       {"Copy", kMove},
       {"Duplicate", kMove},
       {"Sub", {kArithmetic, REAL(in.a - in.b), WHOLE(a - b)}},
-      {"Div", {kReals, REAL(in.a / in.b)}},
+      {"Div", {kReals, REAL(flushed(in, flushed(in, in.a) / flushed(in, in.b))), divide}},
       {"Abs", {kReals, REAL(std::fabs(in.a))}},
-      {"Exp", {kReals, REAL(std::exp(in.a))}},
-      {"Ln", {kReals, REAL(std::log(in.a))}},
-      {"Reciprocal", {kReals, REAL(1 / in.a)}},
-      {"Sqrt", {kReals, REAL(std::sqrt(in.a))}},
-      {"Rsqrt", {kReals, REAL(1 / std::sqrt(in.a))}},
+      {"Exp", {kReals, FLUSHED(std::exp)}},
+      {"Ln", {kReals, FLUSHED(std::log)}},
+      {"Reciprocal", {kReals, FLUSHED(reciprocal)}},
+      {"Sqrt", {kReals, FLUSHED(std::sqrt)}},
+      {"Rsqrt", {kReals, FLUSHED(rsqrt)}},
       {"Relu", {kReals | any_of(Type::kInt32), REAL(larger(in.a, 0))}},
       {"LeakyRelu", {kReals, REAL(in.a > 0 ? in.a : in.a * in.b)}},
       {"AddRelu", {kReals | any_of(Type::kInt16), REAL(larger(in.a + in.b, 0))}},
@@ -83,13 +122,13 @@ const Formula& formula_for(std::string_view call) {
       {"Log2", {kReals, REAL(std::log2(in.a))}},
       {"Power", {kReals | any_of(Type::kInt32), REAL(std::pow(in.a, in.b))}},
       {"Round", {kReals, REAL(std::nearbyint(in.a))}},
-      {"Sigmoid", {kReals, REAL(sigmoid(in.a))}},
+      {"Sigmoid", {kReals, REAL(1 / sigmoid_divisor(in.type, in.a))}},
       {"Sign", {kReals, REAL((in.a > 0) - (in.a < 0))}},
-      {"Silu", {kReals, REAL(in.a * sigmoid(in.a))}},
+      {"Silu", {kReals, REAL(in.a / sigmoid_divisor(in.type, in.a))}},
       {"Sin", {kReals, REAL(std::sin(in.a))}},
       {"Sinh", {kReals, REAL(std::sinh(in.a))}},
       {"SwiGLU", {kReals, REAL(in.a * in.b * sigmoid(in.parameter * in.b))}},
-      {"Swish", {kReals, REAL(in.a * sigmoid(in.parameter * in.a))}},
+      {"Swish", {kReals, REAL(in.a / sigmoid_divisor(in.type, in.parameter * in.a))}},
       {"Tan", {kReals, REAL(std::tan(in.a))}},
       {"Tanh", {kReals, REAL(std::tanh(in.a))}},
       {"Trunc", {kReals, REAL(std::trunc(in.a))}},

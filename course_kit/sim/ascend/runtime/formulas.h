@@ -11,6 +11,7 @@ struct Inputs {
   double a, b;
   double old;  // the destination's value
   double parameter;
+  Type type;  // the destination's
 };
 
 struct Formula {

@@ -2,13 +2,39 @@
 
 #include "access.h"
 #include "block.h"
+#include "data_cache.h"
+#include "junk.h"
 #include "races.h"
 #include "trace/trace.h"
 
 namespace __ck::ascend {
 
+namespace {
+
 // A view of a tensor that has no buffer is a small offset from null.
 constexpr ck::Address kNullPage = 1 << 20;
+
+void check_within_core(Instruction& instruction, ck::Buffer& buffer, ck::Address address,
+                       int64_t bytes, bool writes, const void* stored) {
+  buffer.close_window();  // Or the engine's fast path would hide a pointer's accesses.
+  if (!sanitizing()) return;
+  Core& self = instruction.self;
+  if (const auto hazard = self.global_history.access(self.pipes, instruction.step, address,
+                                                     address + bytes, writes)) {
+    const size_t overlap = hazard->end - hazard->begin;
+    const bool same_value =
+        stored && !std::memcmp(static_cast<const char*>(stored) + (hazard->begin - address),
+                               reinterpret_cast<const void*>(hazard->begin), overlap);
+    instruction.race(*hazard, writes, same_value).in_global(hazard->begin, overlap).report();
+  }
+  if (instruction.step.pipe == Pipe::kScalar) {
+    (writes ? check_scalar_write : check_scalar_read)(instruction, address, bytes);
+  } else {
+    (writes ? check_copy_write : check_copy_read)(instruction, address, bytes);
+  }
+}
+
+}  // namespace
 
 bool access_global(Instruction& instruction, ck::Address address, int64_t bytes, ck::Action action,
                    const void* stored) {
@@ -19,19 +45,20 @@ bool access_global(Instruction& instruction, ck::Address address, int64_t bytes,
   ck::Buffer* const buffer = ck::locate_access(address, bytes, action, step.site);
   if (!buffer) return false;
 
-  const bool writes = action != ck::Action::kRead;
-  Core& self = instruction.self;
-  if (const auto hazard =
-          self.global_history.access(self.pipes, step, address, address + bytes, writes)) {
-    const size_t overlap = hazard->end - hazard->begin;
-    const bool same_value =
-        stored && !std::memcmp(static_cast<const char*>(stored) + (hazard->begin - address),
-                               reinterpret_cast<const void*>(hazard->begin), overlap);
-    instruction.race(*hazard, writes, same_value).in_global(hazard->begin, overlap).report();
-  }
   if (ck::settings.counted) ck::trace::moved(step.site, *buffer, address, bytes, action);
   ck::record_access(*buffer, address - buffer->base, bytes, action, step.site, stored);
+  check_within_core(instruction, *buffer, address, bytes, action != ck::Action::kRead, stored);
   return true;
+}
+
+void check_pointer_access(ck::Buffer& buffer, ck::Address address, size_t bytes, ck::Action action,
+                          ck::Pc site) {
+  if (buffer.is_variable) return;
+  const bool writes = action != ck::Action::kRead;
+  Instruction instruction(site, writes ? "store" : "load", Pipe::kScalar);
+  instruction.step.through_pointer = true;
+  check_within_core(instruction, buffer, address, bytes, writes, nullptr);
+  writes ? clear_stains(address, address + bytes) : check_unstained(instruction.step, address);
 }
 
 void take_turns(ck::Pc site) {

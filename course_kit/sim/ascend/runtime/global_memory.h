@@ -14,9 +14,9 @@ bool access_global(Instruction& instruction, ck::Address address, int64_t bytes,
 // Lets other cores run now and then, in case this one is polling memory that they write.
 void take_turns(ck::Pc site);
 
-// The scalar unit's data cache, which holds a SetValue back from global memory.
-void note_cached_write(Instruction& instruction, ck::Address address, int bytes);
-void check_not_cached(Instruction& instruction, ck::Address address, int64_t bytes);
-void forget_cached_writes();
+// The engine has checked an access through a plain pointer. This holds it against the core's
+// pipes and its cache.
+void check_pointer_access(ck::Buffer& buffer, ck::Address address, size_t bytes, ck::Action action,
+                          ck::Pc site);
 
 }  // namespace __ck::ascend

@@ -111,7 +111,9 @@ int64_t Instruction::access(const Operand& operand, Run run, bool writes,
 
 Fault Instruction::race(const Hazard& hazard, bool writes, bool same_value) const {
   const bool one_pipe = hazard.earlier.pipe == step.pipe;
-  return Fault("race", one_pipe ? "ascend-copies-overlap" : "ascend-unordered-pipes")
+  return Fault("race", step.through_pointer ? "ascend-pointer-unordered"
+                       : one_pipe           ? "ascend-copies-overlap"
+                                            : "ascend-unordered-pipes")
       .at(step, action(writes))
       .at(hazard.earlier, action(hazard.earlier_writes))
       .fact("other_call", hazard.earlier.call)
@@ -155,6 +157,12 @@ void Instruction::write(const Operand& operand, const Runs& runs, const Values& 
     kStores[__builtin_ctz(size)](self.ub, access(operand, run, true), run.bytes / size, next);
     next += run.bytes / size;
   }
+}
+
+void Instruction::spoil(const Operand& operand, int64_t bytes) {
+  const auto before = std::pair(bytes_written_, subject_);
+  self.ub.poison(access(operand, {0, bytes}, true), bytes);
+  std::tie(bytes_written_, subject_) = before;
 }
 
 }  // namespace __ck::ascend

@@ -40,12 +40,22 @@ class Instruction {
   }
   void require_aligned(const Operand& operand, int alignment = kBlockBytes);
 
+  const Buffer& buffer_of(const Operand& operand);
+  int64_t address_of(const Operand& operand) {
+    return buffer_of(operand).address + operand.tensor.offset;
+  }
+  int64_t buffer_end(const Operand& operand) {
+    return buffer_of(operand).address + buffer_of(operand).bytes;
+  }
+
   // Checks one access, and gives its address in the Unified Buffer. `hazard` is set, and left to
   // the caller to report, if it is given.
   int64_t access(const Operand& operand, Run run, bool writes,
                  std::optional<Hazard>* hazard = nullptr);
   Values read(const Operand& operand, const Runs& runs);
   void write(const Operand& operand, const Runs& runs, const Values& values);
+  // Writes junk. That is neither a result nor counted as work.
+  void spoil(const Operand& operand, int64_t bytes);
 
   // The origin of the junk at `address`: this instruction, if none has read it before.
   OriginId origin_at(const Operand& operand, int64_t address);
@@ -58,8 +68,6 @@ class Instruction {
   Step step;
 
  private:
-  const Buffer& buffer_of(const Operand& operand);
-
   Clock after_;
   int64_t bytes_read_ = 0, bytes_written_ = 0;
   uint32_t subject_ = 0;  // the buffer written, or failing that read

@@ -56,7 +56,7 @@ std::optional<Stain> stain_at(ck::Address address) {
   return found;
 }
 
-// A raw store leaves the stain on record, but not the poison.
+// The host's writes leave the stain on record, but not the poison.
 bool is_stained(ck::Address address) { return stain_at(address) && ck::byte_is_poison(address); }
 
 bool blame_stain(ck::Address address, ck::Pc site) {
@@ -97,6 +97,11 @@ void stain(ck::Address begin, ck::Address end, OriginId origin, bool is_padding)
 }
 
 void clear_stains(ck::Address begin, ck::Address end) { stains.erase(begin, end); }
+
+void check_unstained(const Step& read, ck::Address address) {
+  if (!unsettled_stains.empty() && is_stained(address))
+    report_junk(stain_at(address)->origin, read);
+}
 
 void settle_stains() {
   for (const auto& [begin, end] : std::exchange(unsettled_stains, {})) {

@@ -14,6 +14,8 @@ void report_junk(OriginId origin, const Step& use);
 // Junk that a core has copied out. Padding is junk at the end of an otherwise good copy.
 void stain(ck::Address begin, ck::Address end, OriginId origin, bool is_padding);
 void clear_stains(ck::Address begin, ck::Address end);
+// The engine takes a stain for data until its launch has ended.
+void check_unstained(const Step& read, ck::Address address);
 // The origin of the element at `address` if it is junk, and 0 if it is not. An unwritten one
 // shares that of the element before it, if that is given.
 OriginId global_junk(const Step& read, ck::Address address, Type type, OriginId before = 0);

@@ -1,9 +1,8 @@
 // A launch: each block is one thread of the engine, and runs on a core of its own.
-#include <memory>
-#include <unordered_map>
-
+#include "access.h"
 #include "block.h"
 #include "ck/ascend/launch.h"
+#include "data_cache.h"
 #include "device.h"
 #include "global_memory.h"
 #include "grid.h"
@@ -50,22 +49,8 @@ bool check_configuration(const Configuration& launch, const char* kernel) {
   return false;
 }
 
-}  // namespace
-
-Core& core() {
-  if (!ck::on_device) refuse("calls of Ascend C functions from host code");
-  return *cores.at(blockIdx.x);
-}
-
-void configure_launch(int64_t blocks, int64_t dynamic_bytes, void* stream) {
-  configurations.push_back({blocks, dynamic_bytes, stream, CK_CALLER});
-}
-
-void sync_cores(int64_t expected) {
-  const ck::Pc site = CK_CALLER;
+void meet_cores(ck::Pc site, int64_t expected) {
   Core& self = core();
-  require_range(site, "SyncAll", "usedCores", expected, 0, gridDim.x);
-  if (!expected) expected = gridDim.x;
   if (expected > vector_cores()) {
     misuse("ascend-sync-too-many", site, "SyncAll")
         .fact("blocks", expected)
@@ -87,6 +72,41 @@ void sync_cores(int64_t expected) {
       .stop();
 }
 
+}  // namespace
+
+Core& core() {
+  if (!ck::on_device) refuse("calls of Ascend C functions from host code");
+  return *cores.at(blockIdx.x);
+}
+
+const std::unordered_map<unsigned, std::unique_ptr<Core>>& live_cores() { return cores; }
+
+void configure_launch(int64_t blocks, int64_t dynamic_bytes, void* stream) {
+  configurations.push_back({blocks, dynamic_bytes, stream, CK_CALLER});
+}
+
+void declare_vector_only(bool is_vector_only) { core().is_vector_only = is_vector_only; }
+
+void sync_cores() {
+  if (chip_generation() == Generation::k310) not_on_chip(CK_CALLER, "SyncAll()");
+  if (core().is_vector_only) misuse("ascend-sync-needs-mix", CK_CALLER, "SyncAll").report();
+  meet_cores(CK_CALLER, gridDim.x);
+}
+
+// Each core raises a flag of 32 bytes in global memory, and polls them all through `work`.
+void sync_cores_in_software(const void* flags, Operand work, int64_t expected) {
+  const ck::Pc site = CK_CALLER;
+  require_range(site, "SyncAll", "usedCores", expected, 0, gridDim.x);
+  if (!expected) expected = gridDim.x;
+  const int64_t bytes = expected * kBlockBytes;
+  Instruction(site, "SyncAll", Pipe::kScalar).spoil(work, bytes);
+  if (sanitizing() && ck::locate_access(ck::address_of(flags), bytes, ck::Action::kRead, site) &&
+      !all_zero(static_cast<const uint8_t*>(flags), bytes)) {
+    misuse("ascend-sync-flags", site, "SyncAll").in_global(ck::address_of(flags), bytes).report();
+  }
+  meet_cores(site, expected);
+}
+
 }  // namespace __ck::ascend
 
 void __ck::launch_configured(const Kernel& kernel) {
@@ -104,6 +124,7 @@ void __ck::launch_configured(const Kernel& kernel) {
   ck::Stream* const stream = find_stream(launch.stream, kernel.name, launch.site);
   if (!stream || !check_configuration(launch, kernel.name)) return ck::note_lost_work();
 
+  ck::on_device_access = check_pointer_access;
   trace_launch(kernel.name, launch.blocks);
   const Kernel on_cores{kernel.name, run_core, &kernel, kernel.argument_bytes};
   const ck::LaunchShape shape{dim3(launch.blocks), dim3(1)};
@@ -113,7 +134,7 @@ void __ck::launch_configured(const Kernel& kernel) {
   for (const auto& [block, stopped] : cores) trace_block_end(block, *stopped);
   trace_launch_end();
   settle_stains();
-  forget_cached_writes();
+  empty_caches();
   cores.clear();
   arrivals.clear();
 }

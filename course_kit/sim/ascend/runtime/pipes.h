@@ -26,6 +26,7 @@ struct Step {
   uint32_t number = 0;
   Pipe pipe = Pipe::kScalar;
   bool atomic = false;
+  bool through_pointer = false;  // Then the compiler adds no wait for it.
 };
 
 // For each pipe, its last step that is known to be over.
@@ -50,8 +51,17 @@ class Pipes {
   void wait(Pipe pipe, const Clock& signal) { known_[int(pipe)] = later(known(pipe), signal); }
 
   void barrier(Pipe pipe) {
-    if (pipe == Pipe::kAll) return wait(Pipe::kScalar, last_);
+    if (pipe == Pipe::kAll) {
+      fenced_.fill(last_[int(Pipe::kScalar)]);
+      return wait(Pipe::kScalar, last_);
+    }
     known_[int(pipe)][int(pipe)] = last_[int(pipe)];
+  }
+
+  // The kernel itself makes `pipe` wait for the scalar unit.
+  void fence(Pipe pipe, const Clock& signal) { fenced_[int(pipe)] = signal[int(Pipe::kScalar)]; }
+  bool is_fenced(const Step& scalar, Pipe pipe) const {
+    return scalar.number <= fenced_[int(pipe)];
   }
 
   const Clock& known(Pipe pipe) const { return known_[int(pipe)]; }
@@ -67,6 +77,7 @@ class Pipes {
 
   std::array<Clock, kPipes> known_{};
   Clock last_{};
+  std::array<uint32_t, kPipes> fenced_{};
   uint32_t steps_ = 0;
 };
 
@@ -88,7 +99,9 @@ class History {
         if (earlier.number == step.number || pipes.is_over(earlier, step.pipe)) return;
         if (earlier.atomic && step.atomic) return;
         // The compiler makes the scalar unit wait for the pipe whose data it touches.
-        if (step.pipe == Pipe::kScalar) return pipes.wait(step.pipe, pipes.signal(earlier.pipe));
+        if (step.pipe == Pipe::kScalar && !step.through_pointer) {
+          return pipes.wait(step.pipe, pipes.signal(earlier.pipe));
+        }
         if (!hazard) hazard = Hazard{earlier, earlier_writes, from, to};
       };
       if (writes) {

@@ -104,6 +104,7 @@ Local place_buffer(const char* call, int64_t address, int64_t bytes) {
   Core& self = core();
   uint32_t& buffer = self.placed[{address, bytes}];
   if (!buffer) buffer = add_buffer(self, CK_CALLER, call, address, whole_blocks(bytes));
+  self.placed_end = std::max(self.placed_end, address + bytes);
   return {buffer, uint32_t(bytes), 0};
 }
 

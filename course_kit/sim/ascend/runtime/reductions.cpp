@@ -2,7 +2,8 @@
 #include <cmath>
 
 #include "formulas.h"
-#include "sweep.h"
+#include "overlap.h"
+#include "scratch.h"
 
 namespace __ck::ascend {
 namespace {
@@ -138,13 +139,27 @@ void reduce_groups(const char* call, Fold fold, Group group, Lanes lanes, Operan
 }
 
 void reduce_rows(const char* call, Fold fold, Operand destination, Operand source, Rows rows,
-                 bool down_columns) {
+                 Axis axis, Operand scratch, bool reuses_source) {
   Instruction instruction(CK_CALLER, call, Pipe::kVector);
-  instruction.require(source.type, kReals);
+  const bool down_columns = axis == Axis::kPatternColumns;
+  if (axis == Axis::kRows) {
+    instruction.require(source.type, kReals);
+  } else {
+    const bool adds = fold == Fold::kSum || fold == Fold::kMean;
+    require_type(CK_CALLER, (call + std::string(" with a pattern")).c_str(), source.type,
+                 adds ? any_of(Type::kFloat) : kReals);
+  }
   instruction.require_aligned(destination);
   instruction.require_aligned(source);
   require_range(CK_CALLER, call, "rows", rows.count, 1, unified_buffer_bytes());
   require_range(CK_CALLER, call, "n", rows.length, 1, std::min<int64_t>(rows.pitch, INT32_MAX));
+  const int size = size_of(source.type);
+  const Extent written{destination, (down_columns ? rows.length : rows.count) * size};
+  const Extent read{source, ((rows.count - 1) * rows.pitch + rows.length) * size};
+  // The vendor forbids it, but a result takes only the place of lanes that have been read.
+  if (overlaps(instruction, destination, written.bytes, source, read.bytes))
+    shared_operands(instruction, destination).warn();
+  check_row_function(instruction, written, read, scratch);
   std::vector<Values> lines;
   for (int64_t row = 0; row < rows.count; ++row) {
     Operand start = source;
@@ -163,15 +178,19 @@ void reduce_rows(const char* call, Fold fold, Operand destination, Operand sourc
   for (const Values& line : lines) {
     results.push_back(fold_lanes(fold, source.type, line.data(), line.size()).value);
   }
+  if (reuses_source) instruction.spoil(source, read.bytes);
   instruction.write(destination, elements(destination, 0, results.size()), results);
 }
 
-void softmax(Operand destination, Operand sums, Operand maxima, Operand source, Rows rows) {
+void softmax(Operand destination, Operand sums, Operand maxima, Operand source, Rows rows,
+             Operand scratch) {
   Instruction instruction(CK_CALLER, "SoftMax", Pipe::kVector);
   const Type type = source.type;
   instruction.require(type, kReals);
   for (const Operand& operand : {destination, sums, maxima}) instruction.require_aligned(operand);
   require_range(CK_CALLER, "SoftMax", "oriSrcK", rows.length, 1, rows.pitch);
+  const int64_t bytes = rows.count * rows.pitch * size_of(type);
+  check_row_function(instruction, {destination, bytes}, {source, bytes}, scratch);
   for (int64_t row = 0; row < rows.count; ++row) {
     Operand start = source;
     start.tensor.offset += row * rows.pitch * size_of(type);

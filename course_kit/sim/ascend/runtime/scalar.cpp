@@ -32,6 +32,13 @@ void dump(const char* memory, const uint8_t* data, Type type, uint32_t label, ui
 
 }  // namespace
 
+void compute_with_half() {
+  if (!ck::on_device || chip_generation() == Generation::k950) return;
+  misuse("ascend-half-arithmetic", CK_CALLER, "").fact("chip", chip_name()).report();
+}
+
+uint64_t cast_scalar(float value, Type to, Round mode) { return from_number(to, value, mode); }
+
 uint64_t get_local(Operand source) {
   Instruction instruction(CK_CALLER, "GetValue", Pipe::kScalar);
   const Lane lane = instruction.read(source, elements(source, 0, 1))[0];
@@ -51,7 +58,6 @@ uint64_t get_global(const void* pointer, Type type) {
   Instruction instruction(CK_CALLER, "GetValue", Pipe::kScalar);
   const ck::Address address = ck::address_of(pointer);
   if (access_global(instruction, address, size_of(type), ck::Action::kRead)) {
-    check_not_cached(instruction, address, size_of(type));
     const OriginId origin = global_junk(instruction.step, address, type);
     if (origin) report_junk(origin, instruction.step);
   }
@@ -62,7 +68,6 @@ void set_global(void* pointer, Type type, uint64_t bits) {
   Instruction instruction(CK_CALLER, "SetValue", Pipe::kScalar);
   const ck::Address address = ck::address_of(pointer);
   if (access_global(instruction, address, size_of(type), ck::Action::kWrite, &bits)) {
-    note_cached_write(instruction, address, size_of(type));
     clear_stains(address, address + size_of(type));
   }
   std::memcpy(pointer, &bits, size_of(type));

@@ -1,11 +1,10 @@
 // The vector instructions that compare lanes, choose between them or move them about.
 #include "junk.h"
-#include "sweep.h"
+#include "overlap.h"
+#include "scratch.h"
 
 namespace __ck::ascend {
 namespace {
-
-constexpr int64_t kSelectScratch = 8 * 1024;  // at the top of the Unified Buffer
 
 bool holds(Comparison comparison, double a, double b) {
   const bool outcomes[] = {(a < b), (a > b), a == b, a <= b, a >= b, a != b};
@@ -15,15 +14,6 @@ bool holds(Comparison comparison, double a, double b) {
 Operand as_bytes(Operand operand) {
   operand.type = Type::kUint8;
   return operand;
-}
-
-void check_select_scratch(const Instruction& instruction) {
-  const int64_t limit = unified_buffer_bytes() - kSelectScratch;
-  if (chip_generation() == Generation::k950 || instruction.self.pipe_bytes <= limit) return;
-  misuse("ascend-no-scratch", instruction.step.site, "Select")
-      .fact("used", instruction.self.pipe_bytes)
-      .fact("limit", limit)
-      .report();
 }
 
 }  // namespace
@@ -66,7 +56,7 @@ void select(Lanes lanes, Operand destination, Operand mask, Operand a, Operand b
   Instruction instruction(CK_CALLER, "Select", Pipe::kVector);
   instruction.require(destination.type, kReals);
   for (const Operand& operand : {destination, mask, a, b}) instruction.require_aligned(operand);
-  if (mask_moves) check_select_scratch(instruction);
+  if (mask_moves) require_reserved_space(instruction);
   const Sweep sweep(instruction, lanes, destination.type);
   for (int64_t pass = 0; pass < sweep.passes(); ++pass) {
     Values values = instruction.read(a, sweep.runs(a, pass));
@@ -101,6 +91,9 @@ void gather(Operand destination, Operand source, Operand offsets, int64_t base, 
     Operand element = source;
     element.tensor.offset += base + offset.bits;
     instruction.require_aligned(element, size);
+    if (overlaps(instruction, destination, count * size, element, size)) {
+      shared_operands(instruction, destination).report();
+    }
     runs.push_back({base + int64_t(offset.bits), size});
   }
   instruction.write(destination, elements(destination, 0, count), instruction.read(source, runs));
@@ -114,6 +107,10 @@ void spread_to_blocks(Operand destination, Operand source, int64_t repeats) {
   instruction.require_aligned(source);
   require_range(CK_CALLER, "Brcb", "repeatTime", repeats, 0, 255);
   const Values values = instruction.read(source, elements(source, 0, repeats * kBlocks));
+  if (overlaps(instruction, destination, kBlockBytes, source,
+               values.size() * size_of(source.type))) {
+    shared_operands(instruction, destination).report();
+  }
   for (size_t at = 0; at < values.size(); ++at) {
     const int64_t block = at / kBlocks * destination.repeat_stride +
                           at % kBlocks * std::max(1u, destination.block_stride);
@@ -122,7 +119,7 @@ void spread_to_blocks(Operand destination, Operand source, int64_t repeats) {
   }
 }
 
-void broadcast(Operand destination, Operand source, Rows to, Rows from) {
+void broadcast(Operand destination, Operand source, Rows to, Rows from, Operand scratch) {
   Instruction instruction(CK_CALLER, "Broadcast", Pipe::kVector);
   instruction.require(destination.type, kMovable | any_of(Type::kInt8, Type::kUint8));
   instruction.require_aligned(destination);
@@ -132,6 +129,12 @@ void broadcast(Operand destination, Operand source, Rows to, Rows from) {
       (from.length != 1 && from.length != to.length)) {
     misuse("ascend-broadcast-shape", CK_CALLER, "Broadcast").stop();
   }
+  const int size = size_of(source.type);
+  const Extent written{destination, to.count * to.length * size},
+      read{source, from.count * from.length * size};
+  if (overlaps(instruction, destination, written.bytes, source, read.bytes))
+    shared_operands(instruction, destination).report();
+  check_row_function(instruction, written, read, scratch);
   const Values values = instruction.read(source, elements(source, 0, from.count * from.length));
   Values line(to.length);
   for (int64_t row = 0; row < to.count; ++row) {

@@ -15,7 +15,8 @@ class Sweep {
 
   int64_t passes() const { return passes_; }
   bool by_count() const { return by_count_; }
-  int width() const { return width_; }  // lanes in a repeat
+  int64_t count() const { return stretches_[0].count; }  // if it was given one
+  int width() const { return width_; }                   // lanes in a repeat
 
   Runs runs(const Operand& operand, int64_t pass) const;
   // The numbers of the active lanes within a pass, in the order of `runs`.

@@ -15,9 +15,7 @@ const char* call_of(const Bursts& bursts) { return bursts.exact ? "DataCopyPad" 
 void prepare(Instruction& instruction, const Operand& local, Bursts& bursts) {
   const Step& step = instruction.step;
   const int size = size_of(local.type);
-  if (bursts.exact && chip_generation() == Generation::k310) {
-    misuse("ascend-not-on-chip", step.site, step.call).fact("chip", chip_name()).stop();
-  }
+  if (bursts.exact && chip_generation() == Generation::k310) not_on_chip(step.site, step.call);
   require_range(step.site, step.call, "blockCount", bursts.count, 0, kMostBursts);
   instruction.require_aligned(local);
   const int unit = bursts.exact ? size : kBlockBytes;
@@ -158,7 +156,6 @@ void copy_in(Operand destination, const void* source, Bursts bursts, Padding pad
       ub.poison(to + right, padded - right);
     }
     if (!is_checked) continue;
-    check_not_cached(instruction, address, bursts.bytes);
     carry_junk_in(instruction, address, to + left, bursts.bytes, destination.type);
   }
 }
@@ -211,10 +208,7 @@ void check_atomic_mode_at_end(Core& self) {
 }
 
 void set_atomic_type(const char* call, Type type) {
-  const TypeSet narrow = chip_generation() == Generation::k310
-                             ? 0
-                             : any_of(Type::kInt8, Type::kInt32, Type::kBfloat16);
-  require_type(CK_CALLER, call, type, kReals | any_of(Type::kInt16) | narrow);
+  require_type(CK_CALLER, call, type, kArithmetic | any_of(Type::kInt8, Type::kBfloat16));
   core().atomic_type = type;
 }
 

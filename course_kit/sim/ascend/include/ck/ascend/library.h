@@ -1,27 +1,32 @@
-// The high-level functions of each lane, which a device builds from several instructions. The
-// model needs no scratch space for them, so a `sharedTmpBuffer` is accepted and left alone.
+// The high-level functions of each lane, which a device builds from several instructions.
 #pragma once
 
 #include "repeats.h"
 
 namespace AscendC {
 
-using __Scratch = const LocalTensor<uint8_t>&;
+// A `sharedTmpBuffer`, or none: then a device takes what no buffer has taken.
+struct __Scratch {
+  CK_INLINE __Scratch() : operand{} {}
+  CK_INLINE __Scratch(const LocalTensor<uint8_t>& tensor) : operand(tensor.__operand()) {}
 
-#define CK_FUNCTION(name)                                                                     \
-  template <class T, bool... options>                                                         \
-  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) { \
-    __model::elementwise(#name, __model::first(count), dst.__operand(), src.__operand(), {}); \
-  }                                                                                           \
-  template <class T, bool... options>                                                         \
-  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch,        \
-                      uint32_t count) {                                                       \
-    name(dst, src, count);                                                                    \
-  }                                                                                           \
-  template <class T, bool... options>                                                         \
-  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                   \
-                      __Scratch = LocalTensor<uint8_t>()) {                                   \
-    name(dst, src, src.GetSize());                                                            \
+  __model::Operand operand;
+};
+
+#define CK_FUNCTION(name)                                                                        \
+  template <class T, bool... options>                                                            \
+  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch scratch,   \
+                      uint32_t count) {                                                          \
+    __model::lane_function(#name, count, dst.__operand(), src.__operand(), {}, scratch.operand); \
+  }                                                                                              \
+  template <class T, bool... options>                                                            \
+  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {    \
+    name(dst, src, __Scratch(), count);                                                          \
+  }                                                                                              \
+  template <class T, bool... options>                                                            \
+  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                      \
+                      __Scratch scratch = {}) {                                                  \
+    name(dst, src, scratch, src.GetSize());                                                      \
   }
 CK_FUNCTION(Acos)
 CK_FUNCTION(Acosh)
@@ -62,32 +67,32 @@ CK_INLINE __model::Operand __tensor_or_scalar(T value) {
 
 template <class T, bool isReuseSource = false, class Base, class Exponent>
 CK_INLINE void Power(const LocalTensor<T>& dst, const Base& base, const Exponent& exponent,
+                     __Scratch scratch, uint32_t count) {
+  __model::lane_function("Power", count, dst.__operand(), __tensor_or_scalar<T>(base),
+                         __tensor_or_scalar<T>(exponent), scratch.operand);
+}
+template <class T, bool isReuseSource = false, class Base, class Exponent>
+CK_INLINE void Power(const LocalTensor<T>& dst, const Base& base, const Exponent& exponent,
                      uint32_t count) {
-  __model::elementwise("Power", __model::first(count), dst.__operand(), __tensor_or_scalar<T>(base),
-                       __tensor_or_scalar<T>(exponent));
+  Power(dst, base, exponent, __Scratch(), count);
 }
 template <class T, bool isReuseSource = false, class Base, class Exponent>
 CK_INLINE void Power(const LocalTensor<T>& dst, const Base& base, const Exponent& exponent,
-                     __Scratch, uint32_t count) {
-  Power(dst, base, exponent, count);
-}
-template <class T, bool isReuseSource = false, class Base, class Exponent>
-CK_INLINE void Power(const LocalTensor<T>& dst, const Base& base, const Exponent& exponent,
-                     __Scratch = LocalTensor<uint8_t>()) {
-  Power(dst, base, exponent, dst.GetSize());
+                     __Scratch scratch = {}) {
+  Power(dst, base, exponent, scratch, dst.GetSize());
 }
 
-#define CK_CLAMP(name)                                                                          \
-  template <class T, bool isReuseSource = false>                                                \
-  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, T limit,            \
-                      uint32_t count) {                                                         \
-    __model::elementwise(#name, __model::first(count), dst.__operand(), src.__operand(),        \
-                         __model::scalar(limit));                                               \
-  }                                                                                             \
-  template <class T, bool isReuseSource = false>                                                \
-  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch, T limit, \
-                      uint32_t count) {                                                         \
-    name(dst, src, limit, count);                                                               \
+#define CK_CLAMP(name)                                                                             \
+  template <class T, bool isReuseSource = false>                                                   \
+  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch scratch,     \
+                      T limit, uint32_t count) {                                                   \
+    __model::lane_function(#name, count, dst.__operand(), src.__operand(), __model::scalar(limit), \
+                           scratch.operand);                                                       \
+  }                                                                                                \
+  template <class T, bool isReuseSource = false>                                                   \
+  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, T limit,               \
+                      uint32_t count) {                                                            \
+    name(dst, src, __Scratch(), limit, count);                                                     \
   }
 CK_CLAMP(ClampMax)
 CK_CLAMP(ClampMin)
@@ -95,20 +100,19 @@ CK_CLAMP(ClampMin)
 
 template <class T, bool isReuseSource = false>
 CK_INLINE void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, T beta) {
-  __model::elementwise("Swish", __model::first(count), dst.__operand(), src.__operand(), {},
-                       float(beta));
+  __model::lane_function("Swish", count, dst.__operand(), src.__operand(), {}, {}, float(beta));
 }
 
 template <class T, bool isReuseSource = false>
 CK_INLINE void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
-                      const LocalTensor<T>& src1, float beta, uint32_t count) {
-  __model::elementwise("SwiGLU", __model::first(count), dst.__operand(), src0.__operand(),
-                       src1.__operand(), beta);
+                      const LocalTensor<T>& src1, float beta, __Scratch scratch, uint32_t count) {
+  __model::lane_function("SwiGLU", count, dst.__operand(), src0.__operand(), src1.__operand(),
+                         scratch.operand, beta);
 }
 template <class T, bool isReuseSource = false>
 CK_INLINE void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
-                      const LocalTensor<T>& src1, float beta, __Scratch, uint32_t count) {
-  SwiGLU(dst, src0, src1, beta, count);
+                      const LocalTensor<T>& src1, float beta, uint32_t count) {
+  SwiGLU(dst, src0, src1, beta, __Scratch(), count);
 }
 
 template <class T>

@@ -71,6 +71,8 @@ struct Rows {
 
 enum class Fold : uint8_t { kSum, kMax, kMin, kMean };
 enum class Group : uint8_t { kRepeat, kBlock, kPair };
+// What is folded: the rows of Sum and Mean, or the rows or columns that a pattern names.
+enum class Axis : uint8_t { kRows, kPatternRows, kPatternColumns };
 enum class Order : uint8_t { kValueIndex, kIndexValue, kValue, kIndex };
 enum class Comparison : uint8_t { kLess, kGreater, kEqual, kAtMost, kAtLeast, kUnequal };
 enum class Round : uint8_t { kNone, kEven, kFloor, kCeiling, kAway, kTruncate, kOdd };
@@ -98,9 +100,13 @@ void wait_flag(Pipe from, Pipe to, int id);
 int take_event(Pipe from, Pipe to, bool keep);
 void release_event(Pipe from, Pipe to, int id);
 void pipe_barrier(Pipe pipe);
-void sync_cores(int64_t cores);
+// Whether the kernel's type leaves out the unit that lets cores meet.
+void declare_vector_only(bool is_vector_only);
+void sync_cores();
+void sync_cores_in_software(const void* flags, Operand work, int64_t cores);
 
 // The scalar unit.
+void compute_with_half();
 uint64_t get_local(Operand source);
 void set_local(Operand destination, uint64_t bits);
 uint64_t get_global(const void* address, Type type);
@@ -120,24 +126,28 @@ void set_atomic_type(const char* call, Type type);
 void set_mask(uint64_t high, uint64_t low);
 void set_mask_length(int64_t length);
 void count_mask(bool counting);
-void elementwise(const char* call, Lanes lanes, Operand destination, Operand a, Operand b,
-                 double parameter = 0);
+void elementwise(const char* call, Lanes lanes, Operand destination, Operand a, Operand b);
+// A high-level function. Its `scratch` is absent unless the caller gave one.
+void lane_function(const char* call, int64_t count, Operand destination, Operand a, Operand b,
+                   Operand scratch, double parameter = 0);
 void count_up(const char* call, int64_t count, Operand destination, double first, double step);
 void cast(Lanes lanes, Operand destination, Operand source, Round mode);
+uint64_t cast_scalar(float value, Type to, Round mode);
 void set_dequantize_scale(float scale);
 void compare(const char* call, Lanes lanes, Operand destination, Operand a, Operand b,
              Comparison comparison);
 void select(Lanes lanes, Operand destination, Operand mask, Operand a, Operand b, bool mask_moves);
 void gather(Operand destination, Operand source, Operand offsets, int64_t base, int64_t count);
 void spread_to_blocks(Operand destination, Operand source, int64_t repeats);
-void broadcast(Operand destination, Operand source, Rows to, Rows from);
+void broadcast(Operand destination, Operand source, Rows to, Rows from, Operand scratch);
 void reduce(const char* call, Fold fold, Lanes lanes, Operand destination, Operand source,
             Operand work, bool with_index);
 void reduce_groups(const char* call, Fold fold, Group group, Lanes lanes, Operand destination,
                    Operand source, Order order);
 void reduce_rows(const char* call, Fold fold, Operand destination, Operand source, Rows rows,
-                 bool down_columns);
-void softmax(Operand destination, Operand sums, Operand maxima, Operand source, Rows rows);
+                 Axis axis, Operand scratch, bool reuses_source);
+void softmax(Operand destination, Operand sums, Operand maxima, Operand source, Rows rows,
+             Operand scratch);
 
 // Has the report mention something once, by its key in the wording.
 void note(const char* key);

@@ -13,17 +13,18 @@ struct SumParams {
 };
 using MeanParams = SumParams;
 
-#define CK_ROWS(name, fold, ...)                                                       \
-  template <__VA_ARGS__>                                                               \
-  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,            \
-                      const SumParams& shape) {                                        \
-    __model::reduce_rows(#name, __model::Fold::fold, dst.__operand(), src.__operand(), \
-                         {shape.outter, shape.n, shape.inner}, false);                 \
-  }                                                                                    \
-  template <__VA_ARGS__>                                                               \
-  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch, \
-                      const SumParams& shape) {                                        \
-    name(dst, src, shape);                                                             \
+#define CK_ROWS(name, fold, ...)                                                               \
+  template <__VA_ARGS__>                                                                       \
+  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch scratch, \
+                      const SumParams& shape) {                                                \
+    __model::reduce_rows(#name, __model::Fold::fold, dst.__operand(), src.__operand(),         \
+                         {shape.outter, shape.n, shape.inner}, __model::Axis::kRows,           \
+                         scratch.operand, false);                                              \
+  }                                                                                            \
+  template <__VA_ARGS__>                                                                       \
+  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                    \
+                      const SumParams& shape) {                                                \
+    name(dst, src, __Scratch(), shape);                                                        \
   }
 CK_ROWS(Sum, kSum, class T, int32_t reduceDim = -1, bool... options)
 CK_ROWS(Mean, kMean, class T, class Accumulator = T, auto... options)
@@ -31,23 +32,28 @@ CK_ROWS(Mean, kMean, class T, class Accumulator = T, auto... options)
 
 // Which axis of a matrix is reduced (R) and which is kept (A).
 namespace Pattern::Reduce {
-struct AR {};
-struct RA {};
+struct AR {
+  static constexpr __model::Axis __axis = __model::Axis::kPatternRows;
+};
+struct RA {
+  static constexpr __model::Axis __axis = __model::Axis::kPatternColumns;
+};
 }  // namespace Pattern::Reduce
 
-#define CK_AXIS(name, fold)                                                                       \
-  template <class T, class Axes, bool isReuseSource = false>                                      \
-  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                       \
-                      const uint32_t shape[], bool padded) {                                      \
-    constexpr int64_t block = ONE_BLK_SIZE / sizeof(T);                                           \
-    const int64_t pitch = padded ? (shape[1] + block - 1) / block * block : shape[1];             \
-    __model::reduce_rows(#name, __model::Fold::fold, dst.__operand(), src.__operand(),            \
-                         {shape[0], shape[1], pitch}, std::is_same_v<Axes, Pattern::Reduce::RA>); \
-  }                                                                                               \
-  template <class T, class Axes, bool isReuseSource = false>                                      \
-  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch,            \
-                      const uint32_t shape[], bool padded) {                                      \
-    name<T, Axes>(dst, src, shape, padded);                                                       \
+#define CK_AXIS(name, fold)                                                                    \
+  template <class T, class Axes, bool isReuseSource = false>                                   \
+  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch scratch, \
+                      const uint32_t shape[], bool padded) {                                   \
+    constexpr int64_t block = ONE_BLK_SIZE / sizeof(T);                                        \
+    const int64_t pitch = padded ? (shape[1] + block - 1) / block * block : shape[1];          \
+    __model::reduce_rows(#name, __model::Fold::fold, dst.__operand(), src.__operand(),         \
+                         {shape[0], shape[1], pitch}, Axes::__axis, scratch.operand,           \
+                         isReuseSource);                                                       \
+  }                                                                                            \
+  template <class T, class Axes, bool isReuseSource = false>                                   \
+  CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                    \
+                      const uint32_t shape[], bool padded) {                                   \
+    name<T, Axes, isReuseSource>(dst, src, __Scratch(), shape, padded);                        \
   }
 CK_AXIS(ReduceSum, kSum)
 CK_AXIS(ReduceMax, kMax)
@@ -58,11 +64,11 @@ CK_AXIS(ReduceMean, kMean)
 #define CK_BROADCAST(name)                                                                       \
   template <class T, int32_t dim, int32_t axis, bool isReuseSource = false>                      \
   CK_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t to[], \
-                      const uint32_t from[], __Scratch = LocalTensor<uint8_t>()) {               \
+                      const uint32_t from[], __Scratch scratch = {}) {                           \
     static_assert(dim == 1 || dim == 2, #name " takes one or two dimensions");                   \
     __model::broadcast(dst.__operand(), src.__operand(),                                         \
                        {dim == 2 ? to[0] : 1, to[dim - 1], to[dim - 1]},                         \
-                       {dim == 2 ? from[0] : 1, from[dim - 1], from[dim - 1]});                  \
+                       {dim == 2 ? from[0] : 1, from[dim - 1], from[dim - 1]}, scratch.operand); \
   }
 CK_BROADCAST(Broadcast)
 CK_BROADCAST(BroadCast)
@@ -74,27 +80,27 @@ struct SoftMaxShapeInfo {
 
 template <class T, bool... options, class U>
 CK_INLINE void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sums,
-                       const LocalTensor<U>& maxima, const LocalTensor<T>& src,
+                       const LocalTensor<U>& maxima, const LocalTensor<T>& src, __Scratch scratch,
                        const SoftMaxTiling&, const SoftMaxShapeInfo& shape) {
   __model::softmax(dst.__operand(), sums.__operand(), maxima.__operand(), src.__operand(),
-                   {shape.srcM, shape.oriSrcK, shape.srcK});
+                   {shape.srcM, shape.oriSrcK, shape.srcK}, scratch.operand);
 }
 template <class T, bool... options, class U>
 CK_INLINE void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sums,
-                       const LocalTensor<U>& maxima, const LocalTensor<T>& src, __Scratch,
+                       const LocalTensor<U>& maxima, const LocalTensor<T>& src,
                        const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape) {
-  SoftMax(dst, sums, maxima, src, tiling, shape);
+  SoftMax(dst, sums, maxima, src, __Scratch(), tiling, shape);
 }
 template <class T, bool... options>
-CK_INLINE void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling&,
-                       const SoftMaxShapeInfo& shape) {
+CK_INLINE void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch scratch,
+                       const SoftMaxTiling&, const SoftMaxShapeInfo& shape) {
   __model::softmax(dst.__operand(), {}, {}, src.__operand(),
-                   {shape.srcM, shape.oriSrcK, shape.srcK});
+                   {shape.srcM, shape.oriSrcK, shape.srcK}, scratch.operand);
 }
 template <class T, bool... options>
-CK_INLINE void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, __Scratch,
+CK_INLINE void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                        const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape) {
-  SoftMax(dst, src, tiling, shape);
+  SoftMax(dst, src, __Scratch(), tiling, shape);
 }
 
 }  // namespace AscendC

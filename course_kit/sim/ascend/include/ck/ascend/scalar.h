@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-#include "repeats.h"
+#include "elementwise.h"
+#include "scalar_math.h"
 
 namespace AscendC {
 
@@ -28,6 +29,23 @@ constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 CK_INLINE float ToFloat(bfloat16_t value) { return float(value); }
 CK_INLINE bfloat16_t ToBfloat16(float value) { return value; }
 
+template <class From, class To, RoundMode mode>
+CK_INLINE To ScalarCast(From value) {
+  static_assert(
+      std::is_same_v<From, float> && (std::is_same_v<To, half> || std::is_same_v<To, int32_t>),
+      "a scalar Cast goes from float to half or int32_t");
+  return __model::from_bits<To>(
+      __model::cast_scalar(value, __model::type_of<To>(), __model::Round(mode)));
+}
+template <class From, class To, RoundMode mode>
+CK_INLINE To Cast(From value) {
+  return ScalarCast<From, To, mode>(value);
+}
+
+template <class = void>
+CK_INLINE constexpr int32_t CeilDivision(int32_t a, int32_t b) {
+  return b ? (a + b - 1) / b : 0;
+}
 template <class = void>
 CK_INLINE constexpr uint32_t DivCeil(uint32_t a, uint32_t b) {
   return (a + b - 1) / b;
@@ -47,6 +65,8 @@ template <bool condition, class A, class B>
 using Conditional = std::conditional<condition, A, B>;
 
 namespace Std {
+using __model::abs;
+using __model::sqrt;
 using std::conditional;
 using std::conditional_t;
 using std::enable_if;
@@ -102,6 +122,13 @@ CK_INLINE constexpr std::common_type_t<A, B> max(A a, B b) {
 constexpr int32_t g_coreType = AscendC::AIV;
 #define ASCEND_IS_AIV constexpr(true)
 #define ASCEND_IS_AIC constexpr(false)
-#define KERNEL_TASK_TYPE_DEFAULT(type)
+#define KERNEL_TASK_TYPE_DEFAULT(type) __ck_##type
+#define __ck_KERNEL_TYPE_AIV_ONLY __ck::ascend::declare_vector_only(true);
+#define __ck_KERNEL_TYPE_MIX_AIV_1_0 __ck::ascend::declare_vector_only(false);
+#define __ck_KERNEL_TYPE_AICORE
+#define __ck_KERNEL_TYPE_AIC_ONLY __cube__;
+#define __ck_KERNEL_TYPE_MIX_AIC_1_0 __cube__;
+#define __ck_KERNEL_TYPE_MIX_AIC_1_1 __cube__;
+#define __ck_KERNEL_TYPE_MIX_AIC_1_2 __cube__;
 #define ASSERT(condition) assert(condition)
 #define ascendc_assert(condition, ...) assert(condition)

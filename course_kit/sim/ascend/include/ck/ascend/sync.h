@@ -73,12 +73,13 @@ struct TQueSync {
 
 template <bool isAIVOnly = true>
 CK_INLINE void SyncAll() {
-  __model::sync_cores(0);
+  if (!isAIVOnly) __ck::refuse("meetings with cube cores (SyncAll<false>)");
+  __model::sync_cores();
 }
 template <bool isAIVOnly = true>
-CK_INLINE void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&,
+CK_INLINE void SyncAll(const GlobalTensor<int32_t>& flags, const LocalTensor<int32_t>& work,
                        int32_t usedCores = 0) {
-  __model::sync_cores(usedCores);
+  __model::sync_cores_in_software(flags.GetPhyAddr(), work.__operand(), usedCores);
 }
 
 enum class CacheLine { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };

@@ -1,0 +1,43 @@
+"""The rewriter's passes for Ascend C, in order."""
+
+from collections.abc import Callable, Sequence
+
+from course_kit.chips import Chip
+from course_kit.sim.ascend.casts import check_casts
+from course_kit.sim.ascend.lookup import qualify_template_calls
+from course_kit.sim.ascend.scalar_math import (
+    constant_names,
+    refuse_double_arithmetic,
+    route_math_calls,
+)
+from course_kit.sim.ascend.source_rules import check_device_code
+from course_kit.sim.rewrite.outline import Function
+from course_kit.sim.rewrite.unit import Unit
+
+
+def rewrite_for_ascend(
+    chip: Chip, unit: Unit, functions: Sequence[Function], library_has: Callable[[str], bool]
+) -> None:
+    check_device_code(chip, unit, functions, library_has)
+    qualify_template_calls(unit, functions, library_has)
+    constants = constant_names(unit)
+    own_names = {each.name for each in functions if each.on_device}
+    own_names |= {word for at, word in enumerate(unit.words) if unit.word(at + 1) == "="}
+    for function in functions:
+        if function.on_device and function.body is not None:
+            body = range(*function.body)
+            route_math_calls(unit, body, own_names)
+            refuse_double_arithmetic(unit, body, constants)
+            if chip.arch != "dav-3510":
+                check_casts(unit, body, constants)
+    _mark_vector_kernels(unit, functions)
+
+
+def _mark_vector_kernels(unit: Unit, functions: Sequence[Function]) -> None:
+    """The model needs to know them, because their cores cannot meet at a SyncAll."""
+    for function in functions:
+        if function.is_kernel and function.body and "__vector__" in function.specifiers:
+            unit.insert_before(function.body[0] + 1, "__ck::ascend::declare_vector_only(true); ")
+    for at, word in enumerate(unit.words):
+        if word == "__vector__":
+            unit.remove(at)

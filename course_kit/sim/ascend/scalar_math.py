@@ -1,0 +1,91 @@
+"""The arithmetic that the scalar unit has: float and integers, sqrt, abs, min and max."""
+
+import re
+from collections.abc import Collection
+
+from course_kit.sim.ascend.casts import is_number_type, type_names
+from course_kit.sim.rewrite.unit import Unit
+
+_BUILT_IN = ("sqrt", "abs")
+# The C library's functions, and what device code has in their place.
+_INSTEAD = {
+    **{name: f"{name}(x)" for name in _BUILT_IN},
+    "fabs": "abs(x)",
+    "rsqrt": "1.0f / sqrt(x)",
+    **dict.fromkeys(("min", "fmin"), "min(a, b)"),
+    **dict.fromkeys(("max", "fmax"), "max(a, b)"),
+    **{
+        name: f"the vector function {name.capitalize()}, with a count of 1 for one number"
+        for name in (
+            *("exp", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan"),
+            *("sinh", "cosh", "tanh", "erf", "erfc", "floor", "ceil", "round", "trunc"),
+        )
+    },
+    "pow": "the vector function Power, or multiply",
+    **dict.fromkeys(
+        ("exp2", "expm1", "log1p", "cbrt", "hypot", "atan2", "fmod"),
+        "the vector instructions, with a count of 1 for one number",
+    ),
+}
+_DOUBLE_LITERAL = re.compile(r"(?:\d*\.\d*(?:e[-+]?\d+)?|\d+e[-+]?\d+)", re.IGNORECASE)
+_ARITHMETIC = frozenset({"+", "-", "*", "/", "+=", "-=", "*=", "/="})
+
+
+def constant_names(unit: Unit) -> set[str]:
+    """What may be a constant: template parameters, and `const` names that have a value."""
+    text = " ".join(unit.words)
+    templates = " ".join(re.findall(r"\btemplate <([^>]*>)", text))
+    declarations = " ".join(re.findall(r"\bconstexpr ([^;{]*)", text))
+    return {
+        *re.findall(r"(\w+) [,=>]", templates),
+        *re.findall(r"(\w+) =", declarations),
+        *re.findall(r"\bconst \w+ (\w+) = [-+*/ ()\d.ef]*;", text),
+    }
+
+
+def route_math_calls(unit: Unit, body: range, own_names: Collection[str]) -> None:
+    """Send sqrt and abs to the model, and refuse the functions that only the host has."""
+    for at in body:
+        word, before = unit.word(at), unit.word(at - 1)
+        name = word if word in _INSTEAD else word.removesuffix("f")
+        if name not in _INSTEAD or unit.word(unit.past_angles(at + 1)) != "(":
+            continue
+        scope = unit.word(at - 2) if before == "::" and _is_scope(unit, at - 2) else ""
+        is_declared = unit.is_name(at - 1) and before not in ("return", "else")
+        if before in (".", "->") or is_declared or scope not in ("", "std"):
+            continue
+        if not scope and (word in own_names or word in ("min", "max")):
+            continue
+        if scope or word not in _BUILT_IN:
+            spelled = f"std::{word}" if scope else word
+            raise unit.error(at, f"an AI Core has no {spelled}. Use {_INSTEAD[name]}")
+        unit.replace(at, f"__ck::ascend::{word}")
+
+
+def _is_scope(unit: Unit, at: int) -> bool:
+    return unit.word(at) == ">" or (unit.is_name(at) and unit.word(at) != "return")
+
+
+def refuse_double_arithmetic(unit: Unit, body: range, constants: Collection[str]) -> None:
+    """`x * 0.5` computes in double, although no double is named."""
+    literals = [at for at in body if _DOUBLE_LITERAL.fullmatch(unit.word(at))]
+    fixed = {*constants, *type_names(unit), "sizeof", "return", "double"} if literals else set()
+
+    def varies(at: int) -> bool:
+        """Whether the name here, or one in the brackets here, is known only at run time."""
+        first, last = sorted((at, unit.partners.get(at, at)))
+        names = (unit.word(each) for each in range(first, last + 1) if unit.is_name(each))
+        is_qualifier = unit.word(at + 1) in ("::", "<") or unit.word(at - 1) == "::"
+        return not is_qualifier and any(n not in fixed and not is_number_type(n) for n in names)
+
+    for at in literals:
+        start = at - (unit.word(at - 1) in ("+", "-") and unit.word(at - 2) in _ARITHMETIC)
+        is_cast = ")" in (unit.word(start - 1), unit.word(start - 2))
+        on_left = unit.word(start - 1) in _ARITHMETIC and varies(start - 2)
+        on_right = unit.word(at + 1) in _ARITHMETIC and varies(at + 2) and not is_cast
+        if on_left or on_right:
+            literal = unit.word(at)
+            raise unit.error(
+                at,
+                f"{literal} is a double, and an AI Core cannot compute with one. Write {literal}f",
+            )
