@@ -11,14 +11,16 @@ from course_kit.sim.diagnostics import rewritten_line
 from course_kit.sim.names import allocated_name, indexed_name
 from course_kit.sim.symbolize import Symbols
 from course_kit.sim.trace_places import with_places
+from course_kit.sim.undefined_values import settled
 
 Record = Mapping[str, Any]
 
 # What is left when threads or calls are cut short by another fault.
-_AFTER_EFFECTS = frozenset({"unwritten", "unwritten-copy", "exited-before-barrier", "deadlock"})
+_AFTER_EFFECTS = frozenset({"uninitialized", "exited-before-barrier", "deadlock"})
 
 
 def add_records(report: Report, records: Sequence[Record], executable: Executable) -> Report:
+    records = settled(records)
     symbols = Symbols(executable, _addresses(records))
     reader = _Reader(records, symbols)
     findings = [
@@ -81,7 +83,7 @@ class _Reader:
                 yield from record["side0"]["at"]
 
     def finding(self, record: Record) -> Finding | None:
-        if record.get("after_lost_work") and record["cause"] in _AFTER_EFFECTS:
+        if record.get("after_lost_work") and _AFTER_EFFECTS & {record["kind"], record["cause"]}:
             return None
         if record["cause"] in self._withdrawn:
             return None

@@ -1,7 +1,6 @@
-"""Have the runtime watch a device function's own variables, where they could be read unwritten."""
+"""Have the runtime watch a function's own variables, where they could be read unwritten."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from course_kit.sim.rewrite.declarators import Declarator, declarators
 from course_kit.sim.rewrite.unit import Unit
@@ -10,6 +9,7 @@ _CONDITIONS = frozenset({"if", "for", "while", "switch"})
 _NOT_A_VARIABLE = frozenset(
     {"return", "goto", "delete", "new", "throw", "using", "typedef", "namespace", "asm", "struct"}
     | {"class", "union", "enum", "extern", "static", "constexpr", "register", "__shared__"}
+    | {"friend", "template", "thread_local", "__thread"}
 )
 # How far to look for a variable's first use. Beyond that it is simply watched.
 _LOOKAHEAD = 2000
@@ -42,46 +42,97 @@ def statements(unit: Unit, body: tuple[int, int]) -> Iterator[tuple[int, int, in
         at += 1
 
 
+def declared_variables(unit: Unit, start: int, end: int) -> list[Declarator]:
+    """Those that the statement makes anew each time that it is run."""
+    is_variable = _NOT_A_VARIABLE.isdisjoint(unit.words[start : min(start + 4, end)])
+    return declarators(unit, start, end) if is_variable else []
+
+
 def watch_locals(unit: Unit, start: int, end: int, scope_end: int) -> None:
-    if not _NOT_A_VARIABLE.isdisjoint(unit.words[start : min(start + 4, end)]):
-        return
-    for each in declarators(unit, start, end):
+    """For one statement of device code."""
+    for each in declared_variables(unit, start, end):
         name = unit.word(each.name_at)
-        if each.is_array and _is_used_through_a_pointer(unit, each, end, scope_end):
+        if each.is_array and _can_be_guarded(unit, each, end, scope_end):
             _guard(unit, each, end)
         elif each.is_array or _may_be_read_unwritten(unit, each, end, scope_end):
-            unit.insert_after(
-                end, f' __ck::watch({name}, "{name}", {int(not each.is_initialised)});'
-            )
+            starts = _start(unit, each, end, scope_end)
+            unit.insert_after(end, f' __ck::watch({name}, "{name}", {starts});')
+
+
+def watch_host_locals(unit: Unit, body: tuple[int, int]) -> None:
+    """Those of a host function that may be handed to the device."""
+    for start, end, scope_end in statements(unit, body):
+        for each in declared_variables(unit, start, end):
+            name = unit.word(each.name_at)
+            if each.is_initialised or name in unit.words[each.name_at + 1 : end]:
+                continue
+            if each.is_array:
+                has_rows = _dimensions(unit, each) > 1
+                is_watched = has_rows or _is_used_through_a_pointer(unit, name, end, scope_end)
+            else:
+                is_watched = _is_sent_to_device(unit, name, end, scope_end)
+            if is_watched:
+                first = name + "[0]" * _dimensions(unit, each)
+                unit.insert_after(end, f' __ck::watch_host({first}, sizeof {name}, "{name}");')
+
+
+def is_assigned_first(unit: Unit, name: str, start: int, end: int) -> bool:
+    """Whether the first use of the name gives it a value, on every path."""
+    depth = 0
+    for at in range(start, min(end, start + _LOOKAHEAD)):
+        word = unit.words[at]
+        depth += (word == "{") - (word == "}")
+        begins = at - 2 if unit.words[at - 2 : at] == ["this", "->"] else at
+        if word != name or unit.word(begins - 1) in (".", "->"):
+            continue
+        starts_loop = unit.words[at - 2 : at] == ["for", "("]
+        starts_statement = depth == 0 and unit.word(begins - 1) in (";", "{", "}")
+        is_assigned = unit.word(at + 1) == "=" and (starts_loop or starts_statement)
+        return is_assigned and (begins < at or name not in _rest_of_statement(unit, at + 1))
+    return False
 
 
 def _may_be_read_unwritten(unit: Unit, variable: Declarator, start: int, end: int) -> bool:
     """Watching puts a variable in memory, which is slow, so the plainly safe ones are spared."""
     name = unit.word(variable.name_at)
-    if variable.is_initialised:
-        return _is_loaded_struct(unit, variable, start, end)
-    if name in unit.words[variable.name_at + 1 : start]:
+    if variable.is_initialised or name in unit.words[variable.name_at + 1 : start]:
         return False
-    depth = 0
+    return not is_assigned_first(unit, name, start, end)
+
+
+def _start(unit: Unit, variable: Declarator, start: int, end: int) -> str:
+    if variable.is_initialised:
+        return "__ck::Start::kSet"
+    is_shuffled = _is_shuffled(
+        unit, unit.word(variable.name_at), start, min(end, start + _LOOKAHEAD)
+    )
+    return "__ck::Start::kShuffled" if is_shuffled else "__ck::Start::kUnset"
+
+
+def _dimensions(unit: Unit, variable: Declarator) -> int:
+    count, at = 0, variable.name_at + 1
+    while unit.word(at) == "[" and unit.word(at + 1) != "[":
+        count, at = count + 1, unit.past(at)
+    return count
+
+
+def _is_sent_to_device(unit: Unit, name: str, start: int, end: int) -> bool:
+    """By a copy or as a kernel's argument, before it is plainly given a value."""
+    if is_assigned_first(unit, name, start, end):
+        return False
+    sent_until = start
     for at in range(start, min(end, start + _LOOKAHEAD)):
         word = unit.words[at]
-        depth += (word == "{") - (word == "}")
-        if word != name or unit.word(at - 1) in (".", "->"):
-            continue
-        starts_loop = unit.words[at - 2 : at] == ["for", "("]
-        starts_statement = depth == 0 and unit.word(at - 1) in (";", "}")
-        if unit.word(at + 1) == "=" and (starts_loop or starts_statement):
-            return name in _rest_of_statement(unit, at + 1)
-        break
-    return not _is_shuffled(unit, name, start, min(end, start + _LOOKAHEAD))
-
-
-def _is_loaded_struct(unit: Unit, variable: Declarator, start: int, end: int) -> bool:
-    """As in `P q = p[i]`, where an unwritten member passes for padding until it is used."""
-    name = unit.word(variable.name_at)
-    is_loaded = unit.word(variable.end - 1) == "]" or unit.word(variable.name_at + 2) == "*"
-    scope = unit.words[start : min(end, start + _LOOKAHEAD)]
-    return is_loaded and (name, ".") in pairwise(scope)
+        opens_launch = word == ">" and unit.words[at - 2 : at] == [">", ">"]
+        if (opens_launch or "Memcpy" in word) and unit.word(at + 1) == "(":
+            sent_until = unit.past(at + 1)
+        elif word == name and unit.word(at - 1) not in (".", "->"):
+            if at < sent_until:
+                # Not if it is where a copy goes to.
+                return unit.words[at - 2 : at] != ["(", "&"]
+            if unit.word(at - 1) == "&":
+                return False
+    return False
 
 
 def _rest_of_statement(unit: Unit, at: int) -> list[str]:
@@ -97,15 +148,19 @@ def _is_shuffled(unit: Unit, name: str, start: int, end: int) -> bool:
     )
 
 
-def _is_used_through_a_pointer(unit: Unit, array: Declarator, start: int, end: int) -> bool:
-    """And can be replaced by a guarded copy, which no jump may cross."""
+def _can_be_guarded(unit: Unit, array: Declarator, start: int, end: int) -> bool:
+    """Whether it needs a guarded copy in its place, and no jump would cross that."""
     name = unit.word(array.name_at)
     scope = unit.words[start : min(end, start + _LOOKAHEAD)]
     if name in unit.words[array.name_at + 1 : start] or "goto" in scope or "case" in scope:
         return False
+    return _is_used_through_a_pointer(unit, name, start, end)
+
+
+def _is_used_through_a_pointer(unit: Unit, name: str, start: int, end: int) -> bool:
     return any(
         word == name and (unit.word(at + 1) != "[" or unit.word(at - 1) == "&")
-        for at, word in enumerate(scope, start)
+        for at, word in enumerate(unit.words[start : min(end, start + _LOOKAHEAD)], start)
     )
 
 
@@ -115,7 +170,7 @@ def _guard(unit: Unit, array: Declarator, end: int) -> None:
     unit.replace(array.name_at, hidden)
     unit.insert_after(
         end,
-        f' __ck::watch({hidden}, "{name}", {int(not array.is_initialised)});'
+        f' __ck::watch({hidden}, "{name}", {_start(unit, array, end, end)});'
         f' __ck::Guarded<decltype({hidden})> {hidden}_guarded({hidden}, "{name}");'
         f" auto& {name} = {hidden}_guarded.array();",
     )

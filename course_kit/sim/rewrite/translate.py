@@ -10,7 +10,8 @@ from course_kit.sim.rewrite.launches import (
     rewrite_kernel,
     rewrite_launch,
 )
-from course_kit.sim.rewrite.locals import statements, watch_locals
+from course_kit.sim.rewrite.locals import statements, watch_host_locals, watch_locals
+from course_kit.sim.rewrite.members import watch_members
 from course_kit.sim.rewrite.outline import DEVICE_MARKERS, FUNCTION_MARKERS, Function, outline
 from course_kit.sim.rewrite.rules import Rules
 from course_kit.sim.rewrite.unit import Unit
@@ -46,6 +47,12 @@ def translate(
             rewrite_kernel(unit, function)
         if function.body:
             _rewrite_body(unit, function, function.body)
+    watch_members(unit, found.functions)
+    # Only a file with kernels is sure to have the prelude.
+    if launches or any(function.is_kernel and function.body for function in found.functions):
+        for function in found.functions:
+            if function.body and not function.on_device and "constexpr" not in function.specifiers:
+                watch_host_locals(unit, function.body)
     return unit.edited()
 
 

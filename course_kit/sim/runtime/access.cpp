@@ -3,6 +3,7 @@
 #include <map>
 
 #include "findings.h"
+#include "following.h"
 #include "grid.h"
 #include "host_heap.h"
 #include "image.h"
@@ -12,6 +13,7 @@
 #include "stream_races.h"
 #include "trace/trace.h"
 #include "unwritten.h"
+#include "unwritten_reads.h"
 
 namespace ck {
 namespace {
@@ -34,6 +36,7 @@ void foreign_access(Address address, size_t bytes, Action action, Pc pc) {
     running.launch->reads_host_memory = true;
     return;
   }
+  stray_trail += address + pc;
   const bool in_program = program_image.holds(address);
   if (device_stack.near(address)) local_overrun(action, pc);
   if (address < kNullPage && !in_program) {
@@ -52,6 +55,7 @@ void foreign_access(Address address, size_t bytes, Action action, Pc pc) {
 
 // Reports an access that is not inside a live buffer. True if it can be made without harm.
 bool report_stray(const Buffer* buffer, Address address, size_t bytes, Action action, Pc pc) {
+  stray_trail += address + pc;
   if (!buffer) {
     if (Finding finding{"out-of-bounds", "wild-pointer", pc}) finding.here(name_of(action), pc);
     return false;
@@ -72,20 +76,6 @@ bool report_stray(const Buffer* buffer, Address address, size_t bytes, Action ac
   if (action != Action::kRead) note_lost_work();
   return offset + kHarmlessDistance < buffer->size + 2 * kHarmlessDistance &&
          bytes < buffer->size + kHarmlessDistance;
-}
-
-void report_unwritten(Buffer& buffer, Address address, size_t bytes, Action action, Pc pc) {
-  if (!on_device && check_carried_read(address, bytes, pc)) return;
-  if (blame_unwritten && blame_unwritten(address, pc)) return;
-  if (Finding finding{"uninitialized", "unwritten", pc}) {
-    finding.here(name_of(action), pc).buffer(buffer).range(address - buffer.base, bytes);
-  }
-}
-
-void check_written(Buffer& buffer, Address address, size_t bytes, Action action, Pc pc) {
-  if (is_unwritten(buffer, address - buffer.base, bytes)) {
-    report_unwritten(buffer, address, bytes, action, pc);
-  }
 }
 
 }  // namespace
@@ -127,9 +117,10 @@ Buffer* locate_access(Address address, size_t bytes, Action action, Pc pc) {
 
 Buffer* device_access(Address address, size_t bytes, Action action, Pc pc) {
   if (CK_UNLIKELY(settings.counted)) trace::access(address, bytes, action, pc);
+  if (!device_stack.holds(address)) address_trail += address;
   Buffer* const buffer = locate_access(address, bytes, action, pc);
   if (!buffer) return nullptr;
-  if (action == Action::kRead) check_written(*buffer, address, bytes, action, pc);
+  if (action == Action::kRead) check_device_read(*buffer, address, bytes, pc);
   record_access(*buffer, address - buffer->base, bytes, action, pc);
   if (CK_UNLIKELY(on_device_access)) on_device_access(*buffer, address, bytes, action, pc);
   return buffer;
@@ -139,7 +130,7 @@ void check_atomic_is_written(Buffer& buffer, Address address, size_t bytes, bool
   const size_t offset = address - buffer.base;
   // A number has no padding, and a fill that is too short misses its last byte.
   if (!is_unwritten(buffer, offset + bytes - 1, 1)) return;
-  if (reads) report_unwritten(buffer, address, bytes, Action::kAtomic, pc);
+  if (reads) check_atomic_read(buffer, address, bytes, pc);
   // Now it is written, but by nobody that another access could race with.
   const Access nobody{buffer.space == Space::kShared ? running.block->first_stamp - 1 : 1};
   const unsigned shift = buffer.shadow.shift;
@@ -153,7 +144,8 @@ void host_access(Address address, size_t bytes, Action action, Pc pc) {
   if (buffer && buffer->host_may_touch() && !buffer->freed_at && buffer->contains(address, bytes) &&
       !buffer->touched_since(host_live_from)) {
     if (action != Action::kRead) return mark_written(*buffer, address - buffer->base, bytes);
-    if (!word_is_poison(address)) return;
+    buffer->unread_since = 0;
+    if (!host_may_read_poison(address, bytes)) return;
   }
   const HostGuard guard(host_lock);
   buffer = nearest_buffer(address);
@@ -172,10 +164,12 @@ void host_access(Address address, size_t bytes, Action action, Pc pc) {
   const size_t offset = address - buffer->base;
   check_host_access(*buffer, offset, bytes, action, pc);
   if (action != Action::kRead) return mark_written(*buffer, offset, bytes);
-  check_written(*buffer, address, bytes, action, pc);
+  buffer->unread_since = 0;
+  check_host_read(buffer, address, bytes, pc);
 }
 
 void misaligned_access(Address address, size_t bytes, size_t alignment, Action action, Pc pc) {
+  stray_trail += address + pc;
   if (Finding finding{"misaligned", "misaligned", pc}) {
     finding.here(name_of(action), pc).fact("alignment", alignment);
     if (const Buffer* buffer = nearest_buffer(address)) {

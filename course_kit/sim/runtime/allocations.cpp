@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <map>
 
+#include "carried.h"
 #include "findings.h"
 #include "running.h"
 #include "settings.h"
@@ -69,6 +70,7 @@ bool release_allocation(const void* pointer, Owner owner, const char* call, Pc p
 
 void release_leaks(Pc pc) {
   for (Buffer* buffer : live_buffers()) {
+    check_unread_results(*buffer);
     if (buffer->is_variable) continue;
     if (!buffer->is_excused) {
       if (Finding finding{"leak", "leak", buffer->allocated_at}) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "carried.h"
 #include "pages.h"
 #include "running.h"
 #include "unwritten.h"
@@ -78,6 +79,8 @@ Buffer& create_buffer(size_t bytes, Space space, Pc pc) {
 }
 
 void free_buffer(Buffer& buffer, Pc pc) {
+  check_unread_results(buffer);
+  forget_carried(buffer.base, buffer.size);
   buffer.freed_at = pc;
   buffer.close_window();
   buffer.shadow.release();

@@ -45,6 +45,7 @@ struct Buffer {
   uint64_t last_block = 0, last_launch = 0;  // that used it, if it is shared
   uint8_t* written = nullptr;                // a bit a byte: written by the host or by a copy
   std::vector<RangeAccess> ranges;           // oldest first
+  uint64_t unread_since = 0;  // a kernel left undefined bytes, and no copy or host has looked since
   Address slot = 0;
   size_t slot_bytes = 0;
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "access.h"
+#include "carried.h"
 #include "findings.h"
 #include "host_addresses.h"
 #include "host_heap.h"
@@ -97,7 +98,7 @@ void run_copy(const Copy& asked, Stream& stream) {
     Buffer* const source = nearest_buffer(from);
     if (source) record_range(*source, from - source->base, copy.row_bytes, false, copy.pc);
     Buffer* const destination = record_write(to, copy);
-    if (source) carry_unwritten(*source, from, destination, to, copy.row_bytes, copy.call, copy.pc);
+    carry_unwritten(source, from, destination, to, copy);
     memmove(reinterpret_cast<void*>(to), reinterpret_cast<void*>(from), copy.row_bytes);
     if (source) reveal_addresses(reinterpret_cast<void*>(to), copy.row_bytes);
   }

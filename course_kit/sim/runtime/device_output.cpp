@@ -8,10 +8,12 @@ namespace {
 
 constexpr size_t kHeldBytes = 1 << 20;
 std::string held;
+uint64_t digest = 0;
 FILE* host_stdout = stdout;
 
 ssize_t hold(void*, const char* text, size_t bytes) {
   held.append(text, bytes);
+  digest = digest * 31 + std::hash<std::string_view>{}({text, bytes});
   if (held.size() > kHeldBytes) flush_device_output();
   return bytes;
 }
@@ -35,6 +37,8 @@ DeviceOutput::~DeviceOutput() {
   fflush(device_stdout);
   stdout = host_stdout;
 }
+
+uint64_t device_output_digest() { return digest; }
 
 bool has_device_output() { return !held.empty(); }
 

@@ -1,6 +1,8 @@
 // What kernels print appears when the host next waits for the device, as it does on one.
 #pragma once
 
+#include <cstdint>
+
 namespace ck {
 
 // While one of these lives, printf goes to the device's buffer.
@@ -10,6 +12,8 @@ class DeviceOutput {
   ~DeviceOutput();
 };
 
+// Of all that kernels have printed so far.
+uint64_t device_output_digest();
 bool has_device_output();
 void flush_device_output();
 

@@ -7,6 +7,7 @@
 #include "barrier.h"
 #include "device_output.h"
 #include "findings.h"
+#include "following.h"
 #include "progress.h"
 #include "races.h"
 #include "trace/trace.h"
@@ -148,6 +149,7 @@ Failure run_launch(const __ck::Kernel& kernel, const LaunchShape& shape, Stream&
     const uint64_t resident = shape.cooperative ? operation.blocks.count() : fit * settings.cores;
     Scheduler(launch, std::max<uint64_t>(resident, 1)).run();
   }
+  follow_undefined_values(launch);
   show_progress();
   if (settings.counted) trace::launch_ends(launch);
   if (launch.failed()) note_lost_work();

@@ -2,23 +2,26 @@
 // An ordinary access is cleared here in a few instructions; anything else goes to access.cpp.
 #include "access.h"
 #include "block.h"
+#include "following.h"
 #include "locals.h"
 #include "races.h"
-#include "unwritten.h"
+#include "unset_on_host.h"
+#include "unwritten_reads.h"
 
 namespace ck {
 namespace {
 
-CK_COLD void carried_read(Address address, size_t bytes, Pc pc) {
+CK_COLD void read_of_poison(Address address, size_t bytes, Pc pc) {
   const HostGuard guard(host_lock);
-  check_carried_read(address, bytes, pc);
+  check_host_read(nullptr, address, bytes, pc);
 }
 
 CK_INLINE void on_host(Address address, size_t bytes, Action action, Pc pc) {
   if (CK_UNLIKELY(arena.holds(address))) return host_access(address, bytes, action, pc);
-  if (action == Action::kRead && CK_UNLIKELY(address - carried_from < carried_bytes) &&
-      word_is_poison(address) && bytes <= 16) {
-    carried_read(address, bytes, pc);
+  if (action == Action::kRead) {
+    if (CK_UNLIKELY(host_may_read_poison(address, bytes))) read_of_poison(address, bytes, pc);
+  } else if (bytes - 1 < 3 && CK_UNLIKELY(word_is_poison(address))) {
+    before_narrow_write(address);
   }
 }
 
@@ -30,8 +33,7 @@ class Hook {
     if (CK_UNLIKELY(!on_device)) return on_host(address, kBytes, kAction, pc);
     if (CK_UNLIKELY(!arena.holds(address))) {
       const bool is_plain_local =
-          device_stack.holds(address) &&
-          (kWrites ? word_around(address) != kGuardWord : !local_needs_a_look(address));
+          device_stack.holds(address) && !local_needs_a_look<kBytes, kAction>(address);
       return is_plain_local ? void() : check_in_full(address, pc);
     }
     if (CK_UNLIKELY(--running.fuel < 0)) return refuel_and_check(address, pc);
@@ -52,6 +54,7 @@ class Hook {
         CK_UNLIKELY(kWrites ? !may_write(*buffer, cell) : !may_read(*buffer, cell, address))) {
       return check_in_full(address, pc);
     }
+    address_trail += address;
     const Access access{running.stamp | Access::site(pc)};
     if (!kWrites) return add_reader(*buffer, cell, access);
     buffer->shadow.writers[cell] = access;
@@ -60,9 +63,7 @@ class Hook {
   }
 
   static CK_INLINE bool may_read(const Buffer& buffer, size_t cell, Address address) {
-    if (CK_UNLIKELY(kShift < 2 ? byte_is_poison(address)
-                               : *reinterpret_cast<const uint32_t*>(address) == kPoison))
-      return false;
+    if (CK_UNLIKELY(may_be_poison<kBytes>(address))) return false;
     return buffer.shadow.readers.is_open(cell) &&
            (CK_LIKELY(buffer.last_write < *buffer.live_from) ||
             is_clear(buffer, buffer.shadow.writers, cell));

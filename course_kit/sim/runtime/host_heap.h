@@ -10,9 +10,10 @@ namespace ck {
 struct HostBlock {
   Address base;
   Described described;
+  bool started_unset;
 };
 
-void add_host_block(void* base, size_t bytes, Pc pc);
+void add_host_block(void* base, size_t bytes, Pc pc, bool started_unset);
 void remove_host_block(void* base);
 std::optional<HostBlock> host_block_at(Address address);
 

@@ -10,18 +10,24 @@
 
 #include "access.h"
 #include "allocations.h"
+#include "carried.h"
 #include "grid.h"
 #include "host_heap.h"
+#include "unset_on_host.h"
 #include "unwritten.h"
 
 namespace ck {
 namespace {
 
-void* allocate(size_t bytes, Pc pc, void* (*on_host)(size_t)) {
-  if (on_device) return allocate_on_device(bytes, pc);
-  void* block = on_host(bytes);
-  add_host_block(block, bytes, pc);
+// Its first `kept` bytes have a value.
+void* new_host_block(void* block, size_t bytes, size_t kept, Pc pc) {
+  add_host_block(block, bytes, pc, kept < bytes);
+  if (block && kept < bytes) start_unset(address_of(block) + kept, bytes - kept);
   return block;
+}
+
+void* allocate(size_t bytes, Pc pc, void* (*on_host)(size_t)) {
+  return on_device ? allocate_on_device(bytes, pc) : new_host_block(on_host(bytes), bytes, 0, pc);
 }
 
 void deallocate(void* block, const char* call, Pc pc, void (*on_host)(void*)) {
@@ -29,6 +35,7 @@ void deallocate(void* block, const char* call, Pc pc, void (*on_host)(void*)) {
     const HostGuard guard(host_lock);
     return void(release_allocation(block, on_device ? Owner::kKernel : Owner::kLibc, call, pc));
   }
+  settle_narrow_write();
   remove_host_block(block);
   on_host(block);
 }
@@ -40,12 +47,14 @@ void touch(const void* pointer, size_t bytes, Action action, Pc pc) {
 void* checked_move(void* to, const void* from, size_t bytes, Pc pc) {
   touch(from, bytes, Action::kRead, pc);
   touch(to, bytes, Action::kWrite, pc);
+  if (!on_device) carry_on_host(address_of(from), address_of(to), bytes);
   return memmove(to, from, bytes);
 }
 
 // Unlike a copy, a comparison uses every word.
 void compared(const void* pointer, size_t bytes, Pc pc) {
   touch(pointer, bytes, Action::kRead, pc);
+  if (!on_device) check_carried_results(address_of(pointer), bytes);
   const size_t skipped = std::min(bytes, -address_of(pointer) % 4);
   const auto* words = reinterpret_cast<const wchar_t*>(address_of(pointer) + skipped);
   if (const wchar_t* poison = wmemchr(words, kPoison, (bytes - skipped) / 4)) {
@@ -67,16 +76,26 @@ CK_EXPORT void* __wrap_malloc(size_t bytes) { return ck::allocate(bytes, CK_CALL
 CK_EXPORT void __wrap_free(void* block) { ck::deallocate(block, "free", CK_CALLER, free); }
 
 CK_EXPORT void* __wrap_calloc(size_t count, size_t bytes) {
-  void* block = calloc(count, bytes);
-  ck::add_host_block(block, count * bytes, CK_CALLER);
-  return block;
+  return ck::new_host_block(calloc(count, bytes), count * bytes, SIZE_MAX, CK_CALLER);
+}
+
+CK_EXPORT void* __wrap_aligned_alloc(size_t alignment, size_t bytes) {
+  return ck::new_host_block(aligned_alloc(alignment, bytes), bytes, 0, CK_CALLER);
+}
+
+CK_EXPORT int __wrap_posix_memalign(void** block, size_t alignment, size_t bytes) {
+  const int error = posix_memalign(block, alignment, bytes);
+  if (!error) ck::new_host_block(*block, bytes, 0, CK_CALLER);
+  return error;
 }
 
 CK_EXPORT void* __wrap_realloc(void* old, size_t bytes) {
+  // The size of a block that a library made is not known.
+  const auto known = ck::host_block_at(ck::address_of(old));
+  const size_t kept = !old ? 0 : known ? known->described.size : bytes;
+  ck::settle_narrow_write();
   ck::remove_host_block(old);
-  void* block = realloc(old, bytes);
-  ck::add_host_block(block, bytes, CK_CALLER);
-  return block;
+  return ck::new_host_block(realloc(old, bytes), bytes, kept, CK_CALLER);
 }
 
 // new, new[], delete and delete[], the last two with and without a size.
@@ -121,6 +140,7 @@ CK_EXPORT size_t __wrap_fread(void* to, size_t size, size_t count, FILE* file) {
 
 CK_EXPORT size_t __wrap_fwrite(const void* from, size_t size, size_t count, FILE* file) {
   ck::touch(from, size * count, Action::kRead, CK_CALLER);
+  ck::check_carried_results(ck::address_of(from), size * count);
   return fwrite(from, size, count, file);
 }
 

@@ -1,8 +1,11 @@
 #include "locals.h"
 
+#include <algorithm>
+
 #include "access.h"
 #include "block.h"
 #include "findings.h"
+#include "following.h"
 #include "unwritten.h"
 
 namespace ck {
@@ -14,13 +17,21 @@ struct Local {
   size_t bytes;
   const char* name;
   Pc pc;
-  uint64_t serial;
   bool guarded;
+  __ck::Start start = __ck::Start::kSet;
+  bool never_looks_unset = false;
+  uint64_t serial = 0;
 };
 
-constexpr size_t kLocals = 509;
-Local locals[kLocals];  // by declaration; a clash costs only a name
+std::vector<Local> locals;  // one for each declaration that the running launch has passed
+Tick locals_launch = 0;
 uint64_t locals_seen = 0;
+
+std::vector<Local>& launch_locals() {
+  const Tick now = running.launch ? running.launch->operation.start : 0;
+  if (std::exchange(locals_launch, now) != now) locals.clear();
+  return locals;
+}
 
 Described describe(const Local& local) { return {local.name, "local", local.bytes, local.pc}; }
 
@@ -57,25 +68,70 @@ void write_variables() {
   for (const Buffer* buffer : live_buffers()) {
     if (buffer->is_variable) write(describe(*buffer));
   }
-  for (const Local& local : locals) {
-    if (local.name) write(describe(local));
-  }
+  for (const Local& local : launch_locals()) write(describe(local));
 }
 
 // The latest variable to have been declared within `reach` bytes of the address.
 const Local* local_near(Address address, size_t reach) {
   const Local* latest = nullptr;
-  for (const Local& local : locals) {
-    if (!local.name || address - local.address + reach >= local.bytes + 2 * reach) continue;
+  for (const Local& local : launch_locals()) {
+    if (address - local.address + reach >= local.bytes + 2 * reach) continue;
     if (reach && (!local.guarded || address - local.address < local.bytes)) continue;
     if (!latest || local.serial > latest->serial) latest = &local;
   }
   return latest;
 }
 
-void remember_local(const volatile void* variable, size_t bytes, const char* name, bool guarded,
-                    Pc pc) {
-  locals[pc % kLocals] = {address_of(variable), bytes, name, pc, ++locals_seen, guarded};
+void remember_local(Local local) {
+  local.serial = ++locals_seen;
+  for (Local& known : launch_locals()) {
+    if (known.pc == local.pc) return void(known = local);
+  }
+  locals.push_back(local);
+}
+
+// The variable that the whole word lies in, or null.
+const Local* owner_of_word(Address address) {
+  const Address word = address & -4;
+  const Local* owner = local_near(word, 0);
+  return owner && word + 4 <= owner->address + owner->bytes ? owner : nullptr;
+}
+
+bool arguments_hold_poison() {
+  const __ck::Kernel& kernel = running.launch->kernel;
+  return wmemchr(static_cast<const wchar_t*>(kernel.arguments), kPoison, kernel.argument_bytes / 4);
+}
+
+// `owner` is null for a kernel's parameter.
+void read_unset(const Local* owner, Address address, size_t bytes, bool is_part, Pc pc) {
+  const IfUnused if_unused = is_part                                           ? IfUnused::kPadding
+                             : owner && owner->start == __ck::Start::kShuffled ? IfUnused::kNothing
+                                                                               : IfUnused::kWarning;
+  const char* cause = !owner ? "unset-argument" : is_part ? "unwritten-part" : "unset-local";
+  const auto add_facts = [&](Finding& finding) {
+    finding.here("read", pc);
+    if (owner) finding.buffer(describe(*owner)).range(address - owner->address, bytes);
+  };
+  if (is_part && !follows_values()) return;
+  stand_in_for(report_first_read(cause, pc, owner ? owner->pc : 0, if_unused, add_facts), address,
+               bytes);
+}
+
+void check_local_read(Address address, size_t bytes, Pc pc) {
+  if (bytes < 4) {
+    if (!all_poison(address, bytes)) return;
+    const Local* owner = local_near(address, 0);
+    const bool is_unset =
+        owner && (owner->never_looks_unset || (word_is_poison(address) && owner_of_word(address)));
+    if (is_unset) read_unset(owner, address, bytes, false, pc);
+    return;
+  }
+  const auto is_watched = [&](size_t at) {
+    return owner_of_word(address + at) || arguments_hold_poison();
+  };
+  each_poisoned_run(address, bytes, is_watched, [&](size_t at, size_t count) {
+    read_unset(owner_of_word(address + at), address + at, count, count < bytes, pc);
+  });
 }
 
 }  // namespace
@@ -83,6 +139,7 @@ void remember_local(const volatile void* variable, size_t bytes, const char* nam
 void check_local_access(Address address, size_t bytes, Action action, Pc pc) {
   if (word_around(address) == kGuardWord) {
     if (const Local* array = local_near(address, __ck::kGuardBytes)) {
+      stray_trail += address;
       if (Finding finding{"out-of-bounds", "local-overrun", pc}) {
         finding.here(name_of(action), pc)
             .buffer(describe(*array))
@@ -91,29 +148,28 @@ void check_local_access(Address address, size_t bytes, Action action, Pc pc) {
       end_thread();
     }
   }
-  if (action != Action::kRead || !word_is_poison(address) || !all_poison(address, bytes)) return;
-  const Local* owner = local_near(address, 0);
-  if (!owner) return;
-  if (Finding finding{"uninitialized", "unwritten", pc}) {
-    finding.here("read", pc).buffer(describe(*owner)).range(address - owner->address, bytes);
+  if (action == Action::kRead) return check_local_read(address, bytes, pc);
+  // A char or a short beside padding could leave the word looking unset.
+  if (bytes < 4 && word_is_poison(address) && owner_of_word(address)) {
+    fill_with(~0u, address & -4, 4);
   }
-  // Arithmetic hands a NaN's bits on, and what is computed from this is no new fault.
-  fill_with(kPoison + 0x10001, address, bytes);
 }
 
 void local_overrun(Action action, Pc pc) {
+  stray_trail += pc;
   if (Finding finding{"out-of-bounds", "local-overrun", pc}) finding.here(name_of(action), pc);
   end_thread();
 }
 
 }  // namespace ck
 
-void __ck::watch_local(const volatile void* variable, size_t bytes, const char* name,
-                       bool unwritten) {
+void __ck::watch_local(const volatile void* variable, size_t bytes, const char* name, Start start,
+                       bool never_looks_unset) {
   using namespace ck;
-  if (!on_device) return;
-  remember_local(variable, bytes, name, false, CK_CALLER);
-  if (unwritten) fill_with_poison(address_of(variable), bytes);
+  // A constructor may also be run on other memory.
+  if (!on_device || !device_stack.holds(address_of(variable))) return;
+  remember_local({address_of(variable), bytes, name, CK_CALLER, false, start, never_looks_unset});
+  if (start != Start::kSet) fill_with_poison(address_of(variable), bytes);
 }
 
 void __ck::guard_local(const volatile void* array, const volatile void* initial, size_t bytes,
@@ -122,7 +178,7 @@ void __ck::guard_local(const volatile void* array, const volatile void* initial,
   const Address start = address_of(array);
   memcpy(const_cast<void*>(array), const_cast<const void*>(initial), bytes);
   if (!on_device) return;
-  remember_local(array, bytes, name, true, CK_CALLER);
+  remember_local({start, bytes, name, CK_CALLER, true});
   fill_with(kGuardWord, start - kGuardBytes, kGuardBytes);
   fill_with(kGuardWord, start + bytes, kGuardBytes);
 }
@@ -138,6 +194,7 @@ CK_EXPORT void __ubsan_handle_out_of_bounds(void* data, void* index) {
   const BadIndex& bad = *static_cast<const BadIndex*>(data);
   {
     const HostGuard guard(host_lock);
+    stray_trail += pc + address_of(index);
     if (Finding finding{"out-of-bounds", "array-index", pc}) {
       write_variables();
       finding.here("", pc).fact("type", bad.array->name).fact("column", bad.location.column);

@@ -9,9 +9,11 @@ namespace ck {
 // What lies on either side of an array whose address is passed around.
 constexpr uint32_t kGuardWord = 0x7FFB7FFB;
 
-inline bool local_needs_a_look(Address address) {
-  const uint32_t word = word_around(address);
-  return word == kPoison || word == kGuardWord;
+template <size_t kBytes, Action kAction>
+CK_INLINE bool local_needs_a_look(Address address) {
+  if (word_around(address) == kGuardWord) return true;
+  if (kAction == Action::kRead) return may_be_poison<kBytes>(address);
+  return kBytes < 4 && word_is_poison(address);
 }
 
 void check_local_access(Address address, size_t bytes, Action action, Pc pc);

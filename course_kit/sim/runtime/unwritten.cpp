@@ -1,41 +1,18 @@
 #include "unwritten.h"
 
 #include <algorithm>
-#include <deque>
 
 #include "block.h"
-#include "findings.h"
+#include "carried.h"
 #include "pages.h"
 #include "settings.h"
 
 namespace ck {
 namespace {
 
-constexpr size_t kRememberedCopies = 64;
-
-struct CarryingCopy {
-  Address to, from;
-  size_t bytes, source_offset;
-  Described source;
-  const char* call;
-  Pc pc;
-};
-std::deque<CarryingCopy> carrying_copies;  // newest first
-
 size_t bitmap_bytes(const Buffer& buffer) { return buffer.size / 8 + 1; }
 
-void remember(CarryingCopy copy) {
-  const Address end = std::max(carried_from + carried_bytes, copy.to + copy.bytes);
-  carried_from = carried_bytes ? std::min(carried_from, copy.to) : copy.to;
-  carried_bytes = end - carried_from;
-  carrying_copies.push_front(std::move(copy));
-  if (carrying_copies.size() > kRememberedCopies) carrying_copies.pop_back();
-}
-
 }  // namespace
-
-Address carried_from = 0;
-size_t carried_bytes = 0;
 
 bool all_poison(Address address, size_t bytes) {
   for (size_t i = 0; i < bytes; ++i) {
@@ -84,7 +61,8 @@ void mark_written(Buffer& buffer, size_t offset, size_t bytes, bool written) {
 bool is_unwritten(const Buffer& buffer, size_t offset, size_t bytes) {
   if (!bytes || !settings.instrumented) return false;
   // A stray byte from libc may match the poison by chance, where a whole word will not.
-  if (buffer.host_may_touch() && !word_is_poison(buffer.base + offset)) return false;
+  const Address address = buffer.base + offset;
+  if (buffer.host_may_touch() && !word_is_poison(address) && !read_behind(address)) return false;
   const Shadow& shadow = buffer.shadow;
   const uint64_t born = buffer.space == Space::kShared ? running.block->first_stamp - 1 : 1;
   for (size_t at = offset; at < offset + bytes; ++at) {
@@ -93,41 +71,6 @@ bool is_unwritten(const Buffer& buffer, size_t offset, size_t bytes) {
     if (shadow.has_cells() && shadow.writers.peek(at >> shadow.shift).bits >= born) return false;
   }
   return true;
-}
-
-void carry_unwritten(const Buffer& source, Address from, Buffer* destination, Address to,
-                     size_t bytes, const char* call, Pc pc) {
-  if (!settings.instrumented) return;
-  const size_t offset = from - source.base;
-  bool carries = false;
-  for (size_t at = -from % 4; at + 4 <= bytes; at += 4) {
-    const wchar_t* words = reinterpret_cast<const wchar_t*>(from + at);
-    const wchar_t* poison = wmemchr(words, kPoison, (bytes - at) / 4);
-    if (!poison) break;
-    at += 4 * (poison - words);
-    if (!is_unwritten(source, offset + at, 4)) continue;
-    carries = true;
-    if (!destination) break;
-    mark_written(*destination, to - destination->base + at, 4, false);
-    destination->shadow.forget_writers(to - destination->base + at, 4);
-  }
-  if (carries && (!destination || destination->host_may_touch())) {
-    remember({to, from, bytes, offset, describe(source), call, pc});
-  }
-}
-
-bool check_carried_read(Address address, size_t bytes, Pc pc) {
-  if (!all_poison(address, bytes)) return false;
-  for (const CarryingCopy& copy : carrying_copies) {
-    if (address - copy.to >= copy.bytes) continue;
-    if (blame_unwritten && blame_unwritten(copy.from + address - copy.to, pc)) return true;
-    if (Finding finding{"uninitialized", "unwritten-copy", copy.pc}) {
-      finding.past("read", "copy", copy.pc).here("read", pc).call(copy.call);
-      finding.buffer(copy.source).range(copy.source_offset + address - copy.to, bytes);
-    }
-    return true;
-  }
-  return false;
 }
 
 }  // namespace ck

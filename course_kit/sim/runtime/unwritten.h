@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <cwchar>
 
 #include "arena.h"
 
@@ -26,7 +27,33 @@ inline bool byte_is_poison(Address address) {
   return *reinterpret_cast<const uint8_t*>(address) == poison_byte(address);
 }
 
+// Whether a read of this size may take an undefined value: in a wide one, any word may be one.
+template <size_t kBytes>
+CK_INLINE bool may_be_poison(Address address) {
+  if (kBytes < 4) return byte_is_poison(address);
+  bool found = false;
+#pragma GCC unroll 4
+  for (size_t at = 0; at < kBytes; at += 4) {
+    found |= *reinterpret_cast<const uint32_t*>(address + at) == kPoison;
+  }
+  return found;
+}
+
 bool all_poison(Address address, size_t bytes);
+
+// Calls visit(offset, bytes) on each run of whole poisoned words for which `counts(offset)` holds.
+template <class Counts, class Visit>
+void each_poisoned_run(Address address, size_t bytes, Counts counts, Visit visit) {
+  for (size_t at = -address % 4; at + 4 <= bytes; at += 4) {
+    const wchar_t* words = reinterpret_cast<const wchar_t*>(address + at);
+    const wchar_t* poison = wmemchr(words, kPoison, (bytes - at) / 4);
+    if (!poison) break;
+    const size_t start = at += 4 * (poison - words);
+    while (at + 4 <= bytes && word_is_poison(address + at) && counts(at)) at += 4;
+    if (at > start) visit(start, at - start);
+  }
+}
+
 // Every aligned word of the range becomes `pattern`, and its ends the matching bytes.
 void fill_with(uint32_t pattern, Address address, size_t bytes);
 inline void fill_with_poison(Address address, size_t bytes) { fill_with(kPoison, address, bytes); }
@@ -37,19 +64,8 @@ void mark_written(Buffer& buffer, size_t offset, size_t bytes, bool written = tr
 // Whether no byte of the range was ever written. Part of one may be a struct's padding.
 bool is_unwritten(const Buffer& buffer, size_t offset, size_t bytes);
 
-// A copy may carry unwritten memory along, as long as nobody then reads it. `destination` is
-// null for the host's own memory.
-void carry_unwritten(const Buffer& source, Address from, Buffer* destination, Address to,
-                     size_t bytes, const char* call, Pc pc);
-
 // Set by a model that knows better where the unwritten bytes at a device address came from. True
 // if it has reported the read of them at `pc`.
 inline bool (*blame_unwritten)(Address address, Pc pc) = nullptr;
-
-// The span of the host's own memory into which copies have carried unwritten words.
-extern Address carried_from;
-extern size_t carried_bytes;
-// Whether the host has just read one of them, which is then reported.
-bool check_carried_read(Address address, size_t bytes, Pc pc);
 
 }  // namespace ck

@@ -5,6 +5,7 @@
 
 #include "block.h"
 #include "findings.h"
+#include "following.h"
 #include "trace/trace.h"
 
 namespace ck {
@@ -13,8 +14,10 @@ namespace {
 using __ck::Meeting;
 
 constexpr unsigned kMaxLanes = 128;
-// Another NaN than that of unwritten memory: fetching it is no fault, and using it shows.
+// For a run that follows no values: a NaN, so that using it shows.
 constexpr uint64_t kAbsentValue = 0x7FFE7FFE7FFE7FFE;
+
+Tick launch_with_wrong_mask = 0;  // the latest. What its shuffles fetch is no second fault.
 
 struct Gathering {
   unsigned lanes[kMaxLanes], count = 0;
@@ -147,9 +150,25 @@ Finding& add_mask(Finding& finding, uint32_t mask) {
 
 // Apart from its caller, whose frame is copied at every wait: a Finding takes 4 KB.
 CK_COLD void report_not_in_mask(uint32_t mask, Pc pc) {
+  launch_with_wrong_mask = running.launch->operation.start;
   if (Finding finding{"barrier-divergence", "lane-not-in-mask", pc}) {
     add_mask(finding.here("wait", pc), mask);
   }
+}
+
+CK_COLD uint64_t value_of_absent(unsigned lane, Pc pc) {
+  uint64_t value = kAbsentValue;
+  if (!follows_values() || launch_with_wrong_mask == running.launch->operation.start) return value;
+  const auto add_facts = [&](Finding& finding) {
+    const WarpView view(*running.block, running.rank / warpSize);
+    const uint32_t mask = running_thread().request.mask;
+    const char* why = lane >= view.size ? "missing" : mask >> lane % 32 & 1 ? "gone" : "unnamed";
+    finding.here("read", pc).fact("lane", lane).fact("absence", why).fact("lanes", view.size);
+    add_mask(finding, mask);
+  };
+  stand_in_for(report_first_read("absent-value", pc, 0, IfUnused::kNothing, add_facts),
+               address_of(&value), sizeof value);
+  return value;
 }
 
 // A lane of the leader's own 32 that it awaits. A mask cannot name any other, so on a wider
@@ -186,6 +205,7 @@ void break_up_meetings(Block& block) {
     if (!leader) continue;
     const Gathering gathering = gather(view, leader - view.threads);
     if (const int absent = absent_neighbour(view, gathering); absent >= 0) {
+      launch_with_wrong_mask = running.launch->operation.start;
       if (Finding finding{"barrier-divergence", "absent-lanes", leader->pc}) {
         finding.thread("wait", view.first_rank + gathering.lanes[0], leader->pc);
         finding.thread("wait", view.first_rank + absent, view.threads[absent].pc);
@@ -228,7 +248,7 @@ const __ck::Lanes* __ck::meet(Meeting kind, unsigned mask, int width, uint64_t v
 
 uint64_t __ck::value_of(const Lanes* lanes, unsigned lane) {
   const bool came = lane < ck::kMaxLanes && lanes->present[lane / 32] >> lane % 32 & 1;
-  return came ? lanes->value[lane] : ck::kAbsentValue;
+  return came ? lanes->value[lane] : ck::value_of_absent(lane, CK_CALLER);
 }
 
 unsigned __ck::lanes_present(const Lanes* lanes) { return lanes->present[lane_id() / 32]; }

@@ -74,7 +74,7 @@ SCENARIO(exchange_is_a_write) {
 
 __global__ void sum_locally(float* x, int n) {
   float sum;
-  for (int i = 0; i < n; ++i) sum += x[i];  // local_scalar finds unwritten
+  for (int i = 0; i < n; ++i) sum += x[i];  // local_scalar finds unset-local
   x[0] = 1 / (1 + (sum > 0));
 }
 SCENARIO(local_scalar) { sum_locally<<<1, 1>>>(Device<float>(4), 4); }
@@ -82,7 +82,7 @@ SCENARIO(local_scalar) { sum_locally<<<1, 1>>>(Device<float>(4), 4); }
 __global__ void bin_locally(int* x) {
   int bins[4];
   for (int i = 0; i < 3; ++i) bins[i] = 0;
-  bins[x[0] + 3]++;  // local_array finds unwritten
+  bins[x[0] + 3]++;  // local_array finds unset-local
   x[0] = bins[0];
 }
 SCENARIO(local_array) { bin_locally<<<1, 1>>>(Device<int>(1)); }
@@ -140,9 +140,9 @@ SCENARIO(counter_half_zeroed) {
 }
 
 __global__ void weigh(const float4* bodies, float* out, bool with_mass) {
-  const float4 body = bodies[threadIdx.x];
+  const float4 body = bodies[threadIdx.x];  // unwritten_member_used finds unwritten-part
   *out = body.x;
-  if (with_mass) *out *= body.w;  // unwritten_member_used finds unwritten
+  if (with_mass) *out *= body.w;
 }
 void weigh_without_setting_mass(bool with_mass) {
   float4* bodies;

@@ -26,7 +26,7 @@ struct Stain {
 
 std::vector<Origin> origins(1);
 std::map<std::tuple<ck::Pc, ck::Pc, unsigned, int64_t>, OriginId> known_origins;
-Spans<Stain> stains;
+ck::Spans<Stain> stains;
 std::vector<std::pair<ck::Address, ck::Address>> unsettled_stains;
 
 OriginId add_origin(const Step& read, const ck::Described& buffer, int64_t offset, Type type) {

@@ -123,7 +123,7 @@ class History {
     Step write;
     std::array<Step, kPipes> reads;
   };
-  Spans<Uses> uses_;
+  ck::Spans<Uses> uses_;
 };
 
 }  // namespace __ck::ascend

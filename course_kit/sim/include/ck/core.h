@@ -61,7 +61,7 @@ enum class Meeting {
 // part unless `width` is over 32. The result is the runtime's memory: read it with the
 // functions below, which cost no hook.
 const Lanes* meet(Meeting kind, unsigned mask, int width, uint64_t value);
-// The value of `lane` (0 to warpSize - 1), or poison if it did not come.
+// The value of `lane` (0 to warpSize - 1), which is undefined if it did not come.
 uint64_t value_of(const Lanes* lanes, unsigned lane);
 // In the caller's group of 32: the lanes that came, and those of them that brought `value`.
 unsigned lanes_present(const Lanes* lanes);

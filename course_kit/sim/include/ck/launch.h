@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ck/core.h"
+#include "ck/unset.h"
 
 extern "C" {
 void __ck_name_buffer(const void* device_pointer, const char* name);
@@ -128,17 +129,6 @@ void allow_handles(const void* from, const void* to);
 CK_INLINE void* with_handles(void* variable) {
   allow_handles(__start_ck_handles, __stop_ck_handles);
   return variable;
-}
-
-void watch_local(const volatile void* variable, size_t bytes, const char* name, bool unwritten);
-
-template <class T>
-CK_INLINE void watch(T& variable, const char* name, bool has_no_initialiser) {
-#ifndef CK_UNCHECKED
-  if constexpr (__is_trivially_constructible(T)) {
-    watch_local(__builtin_addressof(variable), sizeof(T), name, has_no_initialiser);
-  }
-#endif
 }
 
 constexpr size_t kGuardBytes = 32;

@@ -1,10 +1,11 @@
 // A value for each byte of a sparse address space, kept as runs of bytes that share one.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 
-namespace __ck::ascend {
+namespace ck {
 
 template <class Value>
 class Spans {
@@ -59,4 +60,4 @@ class Spans {
   std::map<uint64_t, Span> spans_;  // by end
 };
 
-}  // namespace __ck::ascend
+}  // namespace ck

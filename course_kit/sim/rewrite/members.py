@@ -1,0 +1,130 @@
+"""Have the runtime watch the members that an object's construction leaves without a value."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from course_kit.sim.rewrite.declarators import Declarator, declarators
+from course_kit.sim.rewrite.locals import declared_variables, is_assigned_first, statements
+from course_kit.sim.rewrite.outline import ATTRIBUTES, Function
+from course_kit.sim.rewrite.unit import Unit
+
+_ACCESS = frozenset({"public", "protected", "private"})
+_CONSTANT_CALLS = frozenset({"infinity", "lowest", "max", "min"})
+
+
+class _Class(NamedTuple):
+    name: str
+    opening: int
+    closing: int
+
+
+def watch_members(unit: Unit, functions: Sequence[Function]) -> None:
+    on_device = [each for each in functions if each.on_device and each.body]
+    classes = list(_classes(unit)) if on_device else []
+    names = [each.name for each in classes]
+    constructors = [
+        each
+        for each in functions
+        if each.is_member and each.name in names and unit.word(each.name_at - 1) != "~"
+    ]
+    constructed = {each.name for each in constructors}
+    partly_set = set()
+    for each in classes:
+        members = list(_members(unit, each, functions))
+        unset = [unit.word(member.name_at) for member in members if not member.is_initialised]
+        has_namesake = names.count(each.name) > 1
+        for constructor in constructors:
+            is_inside = each.opening < constructor.start < each.closing
+            if constructor.name == each.name and (is_inside or not has_namesake):
+                _watch_in_constructor(unit, constructor, unset)
+        is_plain = not has_namesake and _can_be_made_twice(unit, each, members, constructed)
+        if is_plain and 0 < len(unset) < len(members):
+            partly_set.add(each.name)
+    for function in on_device if partly_set else ():
+        _watch_partly_set(unit, function, partly_set)
+
+
+def _classes(unit: Unit) -> Iterator[_Class]:
+    for at, word in enumerate(unit.words):
+        if word not in ("struct", "class") or unit.word(at - 1) == "enum":
+            continue
+        name_at = at + 1
+        while unit.word(name_at) in ATTRIBUTES:
+            name_at = unit.past(name_at + 1)
+        opening = unit.past_angles(name_at + 1)
+        if unit.word(opening) in (":", "final"):
+            while unit.word(opening) not in ("{", ";", ""):
+                opening += 1
+        if unit.is_name(name_at) and unit.word(opening) == "{" and opening in unit.partners:
+            closing = unit.partners[opening]
+            # No reference can be bound to a member of a packed class.
+            if {"packed", "__packed__"}.isdisjoint(unit.words[at : closing + 6]):
+                yield _Class(unit.word(name_at), opening, closing)
+
+
+def _members(unit: Unit, owner: _Class, functions: Sequence[Function]) -> Iterator[Declarator]:
+    """Its variables, but for static ones, references, bit-fields and arrays of no length."""
+    inside = [each for each in functions if owner.opening < each.start < owner.closing]
+    body_ends = {each.body[1] for each in inside if each.body}
+    parameter_lists = {each.parameters for each in inside}
+    start = at = owner.opening + 1
+    while at < owner.closing:
+        after = unit.past(at)
+        if unit.word(at) == ";" and parameter_lists.isdisjoint(range(start, at)):
+            for member in declared_variables(unit, start, at):
+                if not member.is_array or unit.word(member.name_at + 2) not in ("]", "0"):
+                    yield member
+        if unit.word(at) == ";" or after - 1 in body_ends or unit.word(at - 1) in _ACCESS:
+            start = after
+        at = after
+
+
+def _watch_in_constructor(unit: Unit, constructor: Function, members: Sequence[str]) -> None:
+    if not (constructor.on_device and constructor.body) or "constexpr" in constructor.specifiers:
+        return
+    opening, closing = constructor.body
+    listed, at = set(), unit.past(constructor.parameters)
+    while at < opening:
+        listed.add(unit.word(at))
+        at = unit.past(at)
+    if constructor.name in listed:  # It leaves the work to another constructor.
+        return
+    for name in members:
+        if name not in listed and not is_assigned_first(unit, name, opening + 1, closing):
+            unit.insert_after(
+                opening, f' __ck::watch(this->{name}, "{name}", __ck::Start::kUnset);'
+            )
+
+
+def _can_be_made_twice(
+    unit: Unit, owner: _Class, members: Sequence[Declarator], constructed: set[str]
+) -> bool:
+    """Whether making one runs no code but that which gives its members constants."""
+    if unit.word(owner.opening - 1) != owner.name:
+        return False
+    if not constructed.isdisjoint(unit.words[owner.opening - 1 : owner.closing]):
+        return False
+    for member in members:
+        for at in range(member.name_at + 1, member.end):
+            word = unit.word(at)
+            is_call = unit.is_name(at) and unit.word(at + 1) == "("
+            is_constant = word.startswith("__builtin_") or word in _CONSTANT_CALLS
+            if (is_call and not is_constant) or word in ("++", "--"):
+                return False
+    return True
+
+
+def _watch_partly_set(unit: Unit, function: Function, classes: set[str]) -> None:
+    if function.body is None or "constexpr" in function.specifiers:
+        return
+    for start, end, _ in statements(unit, function.body):
+        if unit.word(start) not in classes:
+            continue
+        found = declarators(unit, start, end)
+        # A later initialiser of the same statement may have changed an earlier variable.
+        if any(each.is_initialised or each.is_array for each in found):
+            continue
+        for name in (
+            unit.word(each.name_at) for each in found if unit.word(each.name_at - 1) != "*"
+        ):
+            unit.insert_after(end, f' __ck::watch_partly_set({name}, "{name}");')

@@ -1,0 +1,44 @@
+// Undefined bytes that have been moved, by a copy or by a kernel, and where each came from. They
+// hold the poison like any unwritten memory, and are a fault only once they are used.
+#pragma once
+
+#include "copies.h"
+#include "first_reads.h"
+
+namespace ck {
+
+// A kernel has stored bytes that depend on this read.
+void make_undefined(Buffer& buffer, size_t offset, size_t bytes, FirstRead& read, bool is_padding);
+// The read that a kernel made this byte from, if it is still undefined.
+FirstRead* read_behind(Address address);
+
+struct CarryingCopy {
+  Address to, from;
+  Address source_base;
+  Described source;
+  bool is_upload;    // from the host's own memory
+  bool has_results;  // whether a kernel had written any of the source
+  const char* call;
+  Pc pc;
+};
+// The copy that brought an unwritten byte here, unless it was one within the device.
+const CarryingCopy* copy_behind(Address address);
+
+// Call before one row of the copy is made. Either buffer is null for the host's own memory.
+void carry_unwritten(Buffer* source, Address from, Buffer* destination, Address to,
+                     const Copy& copy);
+// The same for the host's memcpy. It is not a use.
+void carry_on_host(Address from, Address to, size_t bytes);
+void forget_carried(Address address, size_t bytes);
+
+// Whether anything has been carried yet, for the hooks.
+inline bool has_carried = false;
+// The host reads the range as one value. True if that is undefined, which is then reported.
+bool check_carried_read(Address address, size_t bytes, Pc pc);
+// The host hands the whole range on as a result, or compares it.
+void check_carried_results(Address address, size_t bytes);
+// At the end of a buffer's life. If nobody has looked at what a kernel left there, all of it was
+// that kernel's result.
+void check_unread_results(const Buffer& buffer);
+
+}  // namespace ck

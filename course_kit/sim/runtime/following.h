@@ -1,0 +1,26 @@
+// Follow an undefined value to where it matters, at no cost to a launch that reads none.
+//
+// The first such read takes a snapshot. The launch goes on with a stand-in, and when it has ended,
+// the rest of it is replayed with others. If the addresses that it touches or the text that it
+// prints then differ, the read is an error. Bytes of device memory that differ are undefined in
+// their turn, and carried.h follows them on.
+#pragma once
+
+#include "first_reads.h"
+#include "grid.h"
+
+namespace ck {
+
+// Sums of the addresses that threads have touched, and of those among them that were faults.
+inline uint64_t address_trail = 0, stray_trail = 0;
+
+// Whether undefined values are followed. If not, each read of one is an error.
+bool follows_values();
+
+// The running thread is about to read this range. `buffer` is the one that holds it, if any does.
+void stand_in_for(FirstRead& read, Address address, size_t bytes, Buffer* buffer = nullptr);
+
+// When the launch's last block has ended. Does not return in a replay.
+void follow_undefined_values(const Launch& launch);
+
+}  // namespace ck

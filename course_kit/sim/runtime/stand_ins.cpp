@@ -1,0 +1,52 @@
+#include "stand_ins.h"
+
+#include "grid.h"
+#include "unwritten.h"
+
+namespace ck {
+namespace {
+
+uint32_t word_at(Address address) {
+  uint32_t word;
+  memcpy(&word, reinterpret_cast<const void*>(address), sizeof word);
+  return word;
+}
+
+// Counting back from the last. Gives the poison for a pointer, which differs from run to run.
+uint32_t scalar_argument(uint64_t number) {
+  constexpr size_t kSlot = 16;  // as in __ck::Arguments, which ends in a spare one
+  const __ck::Kernel& kernel = running.launch->kernel;
+  const size_t slots = kernel.argument_bytes / kSlot;
+  if (slots < 2) return kPoison;
+  const Address slot = address_of(kernel.arguments) + (slots - 2 - number % (slots - 1)) * kSlot;
+  return word_at(slot + 4) ? kPoison : word_at(slot);
+}
+
+// What a kernel is likely to test a value against: its data, its arguments, and small numbers.
+// No two in a row are alike, so that one undefined value does not cancel another.
+uint32_t assorted_word(const Buffer* buffer) {
+  static Random random(0);
+  static uint32_t turn = 0, small = 0, previous = 0;
+  uint32_t word = kPoison;
+  if (turn % 3 == 0) word = scalar_argument(turn / 3);
+  if (turn % 3 == 1 && buffer && buffer->size >= 4) {
+    word = word_at(buffer->base + random.next() % (buffer->size / 4) * 4);
+  }
+  ++turn;
+  while (word == kPoison || word == previous) word = 2 + small++ % 125;
+  return previous = word;
+}
+
+}  // namespace
+
+void write_stand_in(StandIn stand_in, Address address, size_t bytes, const Buffer* buffer) {
+  char* const to = reinterpret_cast<char*>(address);
+  if (byte_of(stand_in) >= 0) return void(memset(to, byte_of(stand_in), bytes));
+  for (size_t at = 0; at < bytes; at += 4) {
+    // An 8-byte read is as a rule of one number.
+    const uint32_t word = stand_in == StandIn::kOne ? bytes != 8 || at == 0 : assorted_word(buffer);
+    memcpy(to + at, &word, std::min(sizeof word, bytes - at));
+  }
+}
+
+}  // namespace ck

@@ -1,0 +1,269 @@
+// A comment `NAME: SEVERITY CAUSE` marks the line of that scenario's finding.
+#include <cuda_fp16.h>
+
+#include <vector>
+
+#include "scenarios/scenario.h"
+
+template <class T>
+struct Blank {
+  explicit Blank(size_t count) { cudaMalloc(&data, count * sizeof(T)); }
+  Blank(const Blank&) = delete;
+  ~Blank() { cudaFree(data); }
+  operator T*() const { return data; }
+  std::vector<T> first(size_t count) const {
+    std::vector<T> values(count);
+    cudaMemcpy(values.data(), data, count * sizeof(T), cudaMemcpyDeviceToHost);
+    return values;
+  }
+  T* data;
+};
+
+// What the value passes through on its way.
+enum Way { kMaximum, kMinimum, kComparison, kTimesZero, kEquality, kDifference, kIgnored };
+
+__global__ void last_slots(float* out, Way way) {
+  __shared__ float slots[4];
+  slots[0] = slots[1] = 1;
+  const float2 tail = {slots[2], slots[3]};  // through_fmaxf: error unwritten; through_fminf: error unwritten; through_comparison: error unwritten; times_zero: error unwritten; through_equality: error unwritten; minus_another: error unwritten; ignored: warning unwritten
+  *out = way == kMaximum      ? fmaxf(slots[0], tail.x)
+         : way == kMinimum    ? fminf(slots[0], tail.x)
+         : way == kComparison ? tail.x > 1000
+         : way == kTimesZero  ? tail.x * 0
+         : way == kEquality   ? __float_as_int(tail.x) == 1
+         : way == kDifference ? __float_as_int(tail.x) - __float_as_int(tail.y)
+                              : slots[1];
+}
+void use_last_slots(Way way) {
+  Device<float> out(1);
+  last_slots<<<1, 1>>>(out, way);
+  EXPECT(out.at(0) != 5);
+}
+SCENARIO(through_fmaxf) { use_last_slots(kMaximum); }
+SCENARIO(through_fminf) { use_last_slots(kMinimum); }
+SCENARIO(through_comparison) { use_last_slots(kComparison); }
+SCENARIO(times_zero) { use_last_slots(kTimesZero); }
+SCENARIO(through_equality) { use_last_slots(kEquality); }
+SCENARIO(minus_another) { use_last_slots(kDifference); }
+SCENARIO(ignored) { use_last_slots(kIgnored); }
+
+__global__ void gather(const int* index, const int* table, int* out) {
+  const int at = index[threadIdx.x];  // as_index: error unwritten
+  out[threadIdx.x] = table[at];
+}
+SCENARIO(as_index) { gather<<<1, 4>>>(Blank<int>(4), Device<int>(4), Device<int>(4)); }
+
+__global__ void count_up(const int* limit, int* out) {
+  const int n = *limit;  // as_loop_bound: error unwritten
+  for (int i = 0; i < n; ++i) *out = 0;
+}
+SCENARIO(as_loop_bound) { count_up<<<1, 1>>>(Blank<int>(1), Device<int>(1)); }
+
+__global__ void count_key(const int* x, int key, int* out) {
+  if (x[threadIdx.x] == key) atomicAdd(out, 1);  // compared_with_argument: error unwritten
+}
+SCENARIO(compared_with_argument) { count_key<<<1, 32>>>(Blank<int>(32), 4242, Device<int>(1)); }
+
+__global__ void show(const int* x) {
+  printf("%.0d", *x > 0 ? 1 : 0);  // printed: error unwritten
+}
+SCENARIO(printed) {
+  show<<<1, 1>>>(Blank<int>(1));
+  cudaDeviceSynchronize();
+}
+
+__global__ void two_reads(const int* used, const int* unused, int* out, bool both) {
+  const int a = *unused;  // one_of_two: warning unwritten
+  const int b = *used;  // one_of_two: error unwritten
+  *out = both ? a + b : b;
+}
+SCENARIO(one_of_two) { two_reads<<<1, 1>>>(Blank<int>(1), Blank<int>(1), Device<int>(1), false); }
+
+__global__ void accumulate(const float* in, float* out) {
+  float sums[2] = {};
+  for (int i = 0; i < 8; ++i) sums[i % 2] += in[i];  // by_way_of_a_local: error unwritten
+  for (int i = 0; i < 2; ++i) out[i] = sums[i];
+}
+SCENARIO(by_way_of_a_local) { accumulate<<<1, 1>>>(Blank<float>(8), Blank<float>(2)); }
+
+template <class T>
+__global__ void twice(const T* in, T* out) {
+  out[threadIdx.x] = 2 * in[threadIdx.x];  // padding_ignored: warning unwritten; padding_used: error unwritten; byte_padding_ignored: warning unwritten; byte_padding_used: error unwritten
+}
+template <class T>
+void twice_twice(int checked) {
+  Blank<T> in(8), middle(8), out(8);
+  cudaMemset(in, 0, 5 * sizeof(T));
+  twice<T><<<1, 8>>>(in, middle);
+  twice<T><<<1, 8>>>(middle, out);
+  const std::vector<T> fetched = out.first(8), copy = fetched;
+  for (int i = 0; i < checked; ++i) EXPECT(copy[i] == 0 || i >= 5);
+}
+SCENARIO(padding_ignored) { twice_twice<int>(5); }
+SCENARIO(padding_used) { twice_twice<int>(6); }
+SCENARIO(byte_padding_ignored) { twice_twice<unsigned char>(5); }
+SCENARIO(byte_padding_used) { twice_twice<unsigned char>(6); }
+
+__global__ void halve(const float* in, float* out) {
+  out[threadIdx.x] = in[threadIdx.x] / 2;  // last_of_many_launches: error unwritten
+}
+SCENARIO(last_of_many_launches) {
+  Blank<float> in(4), out(4);
+  cudaMemset(in, 0, 12);
+  for (int launch = 0; launch < 19; ++launch) halve<<<1, 4>>>(in, out);
+  EXPECT(out.first(4)[3] != 5);
+}
+
+__global__ void tally(int* bins) {
+  atomicAdd(&bins[threadIdx.x % 4], 1);  // from_malloc: error unwritten-upload; from_new: error unwritten-upload; from_stack: error unwritten-upload; from_scalars: error unwritten-upload; half_cleared: error unwritten-upload
+}
+void tally_from(const int* host) {
+  Blank<int> bins(8);
+  cudaMemcpy(bins, host, 32, cudaMemcpyHostToDevice);
+  tally<<<1, 8>>>(bins);
+  for (const int count : bins.first(4)) EXPECT(count != 5);
+}
+SCENARIO(from_malloc) { tally_from((int*)malloc(32)); }
+SCENARIO(from_new) { tally_from(new int[8]); }
+SCENARIO(from_stack) {
+  const int rows = 2 + (rand() < 0);
+  int bins[rows][4];
+  tally_from(bins[0]);
+}
+SCENARIO(from_scalars) {
+  int4 host;
+  Blank<int> bins(4);
+  cudaMemcpy(bins, &host, 16, cudaMemcpyHostToDevice);
+  tally<<<1, 8>>>(bins);
+}
+SCENARIO(half_cleared) { tally_from((int*)memset(malloc(32), 0, 8)); }
+SCENARIO(filled_as_far_as_used) { tally_from((int*)memset(malloc(32), 0, 16)); }
+SCENARIO(from_calloc) { tally_from((int*)calloc(8, 4)); }
+
+SCENARIO(host_adds_to_garbage) {
+  int* sums = new int[4];
+  sums[1] += 1;  // host_adds_to_garbage: warning unset-on-host
+  EXPECT(sums[1] != 1);
+}
+
+struct Settings {
+  int step, start;
+};
+__global__ void apply(Settings settings, int n, int* out) {
+  *out = settings.start + n;  // unset_member_of_argument: error unset-argument
+}
+SCENARIO(unset_member_of_argument) {
+  Settings settings;
+  settings.step = 1;
+  apply<<<1, 1>>>(settings, 0, Device<int>(1));
+}
+SCENARIO(unset_argument) {
+  int n;
+  apply<<<1, 1>>>({1, 1}, n, Device<int>(1));  // unset_argument: error unset-on-host
+}
+
+// Its tag takes every value, the poison's first byte among them.
+struct Tagged {
+  unsigned char tag;
+  double value;
+};
+__global__ void retag(const Tagged* in, Tagged* copies, Tagged* made) {
+  copies[threadIdx.x] = in[threadIdx.x];
+  Tagged own;
+  own.tag = in[threadIdx.x].tag;
+  own.value = 1;
+  made[threadIdx.x] = own;
+}
+SCENARIO(padded_structs) {
+  Tagged* host = new Tagged[256];
+  for (int i = 0; i < 256; ++i) host[i].tag = i, host[i].value = 1;
+  Blank<Tagged> in(256), copies(256), made(256);
+  cudaMemcpy(in, host, 256 * sizeof(Tagged), cudaMemcpyHostToDevice);
+  retag<<<1, 256>>>(in, copies, made);
+  for (const auto& all : {copies.first(256), made.first(256)}) {
+    int tag = 0;
+    for (const Tagged each : all) EXPECT(each.tag == tag++ && each.value == 1);
+  }
+}
+
+__global__ void warp_total(int* out, int present, unsigned mask, bool guarded) {
+  const int lane = threadIdx.x;
+  if (lane >= present) return;
+  int total = 1;
+  for (int step = 16; step > 1; step /= 2) {
+    const int other = __shfl_down_sync(mask, total, step);  // short_block: error absent-value; lanes_returned: error absent-value; lanes_not_named: error absent-value
+    if (!guarded || lane + step < present) total += other;
+  }
+  const int other = __shfl_down_sync(mask, total, 1);
+  if (lane == 0) *out = total + other;
+}
+void total_of_twenty(int threads, unsigned mask, bool guarded) {
+  Device<int> out(1);
+  warp_total<<<1, threads>>>(out, 20, mask, guarded);
+  EXPECT((out.at(0) == 20) == guarded);
+}
+SCENARIO(short_block) { total_of_twenty(20, ~0u, false); }
+SCENARIO(lanes_returned) { total_of_twenty(32, ~0u, false); }
+SCENARIO(lanes_not_named) { total_of_twenty(32, 0xFFFFF, false); }
+SCENARIO(absent_lanes_left_out) { total_of_twenty(32, 0xFFFFF, true); }
+
+__global__ void warp_maximum(float* out, int n, int first_step) {
+  float best;
+  if (threadIdx.x < n) best = threadIdx.x;
+  for (int step = first_step; step; step /= 2) {
+    best = fmaxf(best, __shfl_down_sync(~0u, best, step));  // unset_lanes_reduced: error unset-local
+  }
+  if (threadIdx.x == 0) *out = best;
+}
+void maximum_of_eight(int first_step) {
+  Device<float> out(1);
+  warp_maximum<<<1, 32>>>(out, 8, first_step);
+  EXPECT(out.at(0) == 7 || first_step > 4);
+}
+SCENARIO(unset_lanes_reduced) { maximum_of_eight(16); }
+SCENARIO(unset_lanes_left_out) { maximum_of_eight(4); }
+
+__global__ void search(const int* x, int* out) {
+  bool found;
+  if (*x) found = true;
+  *out = found;  // unset_flag: error unset-local
+}
+SCENARIO(unset_flag) { search<<<1, 1>>>(Device<int>(1), Device<int>(1)); }
+
+__global__ void add_halves(const int* x, float* out) {
+  __half sum;
+  if (*x) sum = 1.0f;
+  *out = sum;  // unset_half: error unset-local
+}
+SCENARIO(unset_half) { add_halves<<<1, 1>>>(Device<int>(1), Device<float>(1)); }
+
+class Mean {
+ public:
+  __device__ Mean() : count(0) { weight = 1; }
+  __device__ explicit Mean(float start);
+  __device__ void add(float x) { sum += x, count += weight; }  // member_left_out: error unset-local
+  __device__ float value() const { return sum / count; }
+
+ private:
+  float sum, weight;
+  int count;
+};
+__device__ Mean::Mean(float start) : sum(start), weight(1) { this->count = 0; }
+struct Range {
+  float low = INFINITY, high;
+};
+__global__ void summarise(float* out, int way) {
+  Mean unset, set(0);
+  Range range;
+  Mean& mean = way == 0 ? unset : set;
+  mean.add(2);
+  out[0] = fminf(range.low, mean.value());
+  if (way == 1) out[0] = fmaxf(range.high, 2);  // member_without_default: error unset-local
+}
+SCENARIO(member_left_out) { summarise<<<1, 1>>>(Device<float>(1), 0); }
+SCENARIO(member_without_default) { summarise<<<1, 1>>>(Device<float>(1), 1); }
+SCENARIO(members_set) {
+  Device<float> out(1);
+  summarise<<<1, 1>>>(out, 2);
+  EXPECT(out.at(0) == 2);
+}
