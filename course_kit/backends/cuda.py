@@ -4,7 +4,7 @@ import os
 import re
 
 from course_kit.backends.device import LOG_NAME, Device, DeviceBackend, Pass, no_device
-from course_kit.chips import any_chip
+from course_kit.chips import Chip, any_chip
 from course_kit.errors import KitError
 from course_kit.findings import Kind
 from course_kit.source import Language
@@ -63,7 +63,7 @@ class CudaBackend(DeviceBackend):
         require_driver(device, "nvcc", nvcc.version())
         nvcc.architecture(device.chip)
 
-    def passes(self, language: Language) -> tuple[Pass, ...]:
+    def passes(self, language: Language, chip: Chip) -> tuple[Pass, ...]:
         common = ["--log-file", LOG_NAME, "--require-cuda-init", "no"]
         sanitizer = self.find_sanitizer()
         if sanitizer and "--strip-paths" in ask(sanitizer, "--help"):  # since CUDA 12.8

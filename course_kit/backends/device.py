@@ -49,7 +49,7 @@ class DeviceBackend(ABC):
         """The device that programs would run on. Raises KitError if there is none."""
 
     @abstractmethod
-    def passes(self, language: Language) -> tuple[Pass, ...]:
+    def passes(self, language: Language, chip: Chip) -> tuple[Pass, ...]:
         """In order. Each writes to LOG_NAME, and the program's command follows its flags."""
 
     @abstractmethod

@@ -83,7 +83,7 @@ def run_on_device(
             report = _noted(report, f"{backend.sanitizer}-missing")
         return _ended(report, run.plainly(console))
 
-    checks = backend.passes(executable.program.language)
+    checks = backend.passes(executable.program.language, executable.options.chip)
     if backend.sanitizer_is_built_in or not can_repeat_unnoticed(executable.program):
         done, log = run.watched(sanitizer, checks[0], console)
         report = _ended(report, done or Exit(None))

@@ -3,7 +3,7 @@
 import re
 
 from course_kit.backends.device import LOG_NAME, Device, DeviceBackend, Pass, no_device
-from course_kit.chips import any_chip
+from course_kit.chips import Chip, any_chip
 from course_kit.errors import KitError
 from course_kit.source import Language
 from course_kit.toolchains.device_tools import find_device_tool
@@ -53,7 +53,7 @@ class MusaBackend(DeviceBackend):
         if language != "python":
             Mcc.find()
 
-    def passes(self, language: Language) -> tuple[Pass, ...]:
+    def passes(self, language: Language, chip: Chip) -> tuple[Pass, ...]:
         log = ("--log-file", LOG_NAME)
         if language == "python":
             return (Pass(log, ("out-of-bounds", "api-error")),)

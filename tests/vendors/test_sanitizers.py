@@ -218,6 +218,16 @@ def test_mssanitizers_findings_fail_a_run_although_it_exits_0(machine, run_scrip
     assert (report.exit_code, report.status, report.findings[0].place.line) == (0, "failed", 2)
 
 
+def test_a_chip_that_is_built_without_hooks_gets_only_the_memory_check(machine):
+    machine.ascend("Ascend950PR")
+    machine.stand_in("mssanitizer")
+    source, chip = program("a.asc", "int main() {}"), npu.BACKEND.device().chip
+
+    report = run_program(npu.BACKEND, source, BuildOptions(chip), RunOptions(), Console())
+
+    assert report.checked == ("out-of-bounds", "misaligned", "invalid-free")
+
+
 def test_a_crash_under_mssanitizer_is_a_crash(machine, run_script):
     machine.stand_in("mssanitizer")
     console = Console()
