@@ -13,6 +13,9 @@ from course_kit.errors import KitError
 # Holds JupyterLab's defaults, and a kernel whose `python` Jupyter takes to be its own: the kit's.
 CONFIG = Path(__file__).with_name("lab_config")
 START_URL = f"/lab/tree/notebooks/{START_PAGE}"
+PRIVATE_KERNELS = {
+    "--MappingKernelManager.kernel_manager_class": "course_kit.lab_kernels.PrivateKernelManager"
+}
 
 
 def default_folder() -> Path:
@@ -31,6 +34,7 @@ def lab_command(folder: Path, jupyter_arguments: Sequence[str], notebook: str = 
         "--ServerApp.root_dir": str(folder),
         "--LabApp.default_url": f"/lab/tree/{quote(notebook)}" if notebook else START_URL,
         "--ServerApp.allow_root": "True",
+        **PRIVATE_KERNELS,
     }
     # Jupyter refuses a setting that is given twice, so the user's own takes the place of ours.
     given = {argument.partition("=")[0] for argument in jupyter_arguments}

@@ -3,12 +3,11 @@
 import logging
 import os
 import sys
-import tempfile
 from pathlib import Path
 
 from course_kit.classroom.handout_files import read_handouts
 from course_kit.errors import KitError
-from course_kit.lab import START_URL, lab_environment
+from course_kit.lab import PRIVATE_KERNELS, START_URL, lab_environment
 from course_kit.personal_copy import update_copy
 
 
@@ -24,14 +23,12 @@ def main() -> None:
         logging.warning("%s", error)
     os.environ.update(lab_environment())
     os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", START_URL)
-    # Anyone on the machine can listen to a kernel's TCP port, but not to a socket in here.
-    with tempfile.TemporaryDirectory(prefix="lab-") as sockets:
-        os.environ["JUPYTER_RUNTIME_DIR"] = sockets
-        from jupyterhub.singleuser import main as serve  # It reads the environment on import.
+    from jupyterhub.singleuser import main as serve  # It reads the environment on import.
 
-        sys.argv += [f"--ServerApp.root_dir={folder}", "--KernelManager.transport=ipc"]
-        sys.argv.append("--LabApp.extension_manager=readonly")  # The install is not theirs.
-        serve()
+    sys.argv.append(f"--ServerApp.root_dir={folder}")
+    sys.argv += [f"{name}={value}" for name, value in PRIVATE_KERNELS.items()]
+    sys.argv.append("--LabApp.extension_manager=readonly")  # The install is not theirs.
+    serve()
 
 
 if __name__ == "__main__":

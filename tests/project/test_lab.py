@@ -1,11 +1,15 @@
 import json
 import sys
+import tempfile
+from pathlib import Path
+from urllib.request import Request, urlopen
 
 import pytest
 from playwright.sync_api import expect
 
 from course_kit.cli.main import main
 from course_kit.course import START_PAGE, course_root, notebooks_dir
+from course_kit.errors import KitError
 from course_kit.lab import lab_command
 from tests.lab_server import START_SECONDS, browser_page, running_lab
 
@@ -31,6 +35,44 @@ def test_it_opens_on_the_start_page_with_the_kits_python_and_no_pop_up(tmp_path,
         output = cell.locator(".jp-OutputArea-output")
         expect(output).to_have_text(f"kernel {sys.prefix}", timeout=START_SECONDS * 1000)
         assert page.locator(".Toastify__toast").count() == 0
+
+
+@pytest.mark.slow
+def test_a_kernel_listens_on_private_sockets_even_with_long_folders(tmp_path, monkeypatch):
+    from jupyter_client.blocking import BlockingKernelClient
+
+    scratch = tmp_path / ("long" * 30)
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+
+    with running_lab(tmp_path / "course", scratch) as url:
+        urlopen(Request(url.replace("/?", "/api/kernels?"), b"{}")).close()
+        [connection] = scratch.glob("runtime/kernel-*.json")
+        client = BlockingKernelClient(connection_file=str(connection))
+        client.load_connection_file()
+        client.start_channels()
+        try:
+            reply = client.kernel_info(reply=True, timeout=START_SECONDS)
+        finally:
+            client.stop_channels()
+
+        assert (reply["content"]["status"], client.transport) == ("ok", "ipc")
+        assert Path(client.ip).parent.stat().st_mode & 0o777 == 0o700
+
+
+def test_a_drive_that_keeps_no_permissions_gets_no_socket(monkeypatch):
+    from course_kit import lab_kernels
+
+    make = tempfile.mkdtemp
+
+    def as_on_a_windows_drive(*arguments):
+        Path(folder := make(*arguments)).chmod(0o777)
+        return folder
+
+    monkeypatch.setattr(tempfile, "mkdtemp", as_on_a_windows_drive)
+
+    with pytest.raises(KitError, match="Set TMPDIR"):
+        lab_kernels.socket_folder()
 
 
 def test_the_users_own_setting_replaces_ours(tmp_path):
