@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
@@ -51,7 +52,8 @@ def with_failure(report: Report, error: BaseException) -> Report:
     if isinstance(error, UnsupportedError):
         return replace(report, exit_code=None, unsupported=str(error))
     if isinstance(error, ModuleNotFoundError) and error.name in EXTRAS:
-        advice = f'{error.name} is not installed. Run: pip install "course-kit[all]"'
+        # Only that package is named: in an index, the kit's own name may be a stranger's.
+        advice = f"{error.name} is not installed. Run: {sys.executable} -m pip install {error.name}"
         return replace(report, exit_code=None, unsupported=advice)
     return replace(report, exit_code=1)
 
