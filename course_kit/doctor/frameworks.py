@@ -1,6 +1,9 @@
 """Whether torch, its vendors' plug-ins and Triton fit each other and the machine."""
 
+import os
+import shutil
 import sys
+import sysconfig
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
@@ -45,13 +48,7 @@ def framework_checks(vendor: Vendor, device: Device | None, toolkit: str | None)
     if device or (plugin and packages.package_folder(plugin)):
         yield _torch(vendor, device, toolkit)
     if device:
-        found = packages.triton_drives(vendor)
-        message = f"No Triton for this device. {packages.HOW_TO_GET_TRITON[vendor]}"
-        yield (
-            Check("Triton", "ok", "has this back end")
-            if found
-            else Check("Triton", "problem", message)
-        )
+        yield _triton(vendor)
 
 
 def triton_conflict() -> Iterator[Check]:
@@ -63,6 +60,32 @@ def triton_conflict() -> Iterator[Check]:
             f"{' and '.join(rivals)} install into the same folder and overwrite each other. "
             f"Run `pip uninstall {' '.join(rivals)}`, then install only the one for your device.",
         )
+
+
+def _triton(vendor: Vendor) -> Check:
+    if not packages.triton_drives(vendor):
+        message = f"No Triton for this device. {packages.HOW_TO_GET_TRITON[vendor]}"
+        return Check("Triton", "problem", message)
+    why = "On a device, Triton compiles a small C module at its first launch"
+    if not (header := _python_header()).is_file():
+        release = f"{sys.version_info.major}.{sys.version_info.minor}"
+        return Check(
+            "Triton",
+            "problem",
+            f"{why}, and {header} is missing. Install Python's headers: `sudo apt install "
+            f"python{release}-dev` or `sudo dnf install python{release}-devel`.",
+        )
+    if not any(map(shutil.which, os.environ.get("CC", "").split()[:1] or ("gcc", "clang"))):
+        return Check(
+            "Triton", "problem", f"{why}, and finds no compiler. Install gcc, or name one in CC."
+        )
+    return Check("Triton", "ok", "has this back end")
+
+
+def _python_header() -> Path:
+    """Where Triton looks. Debian's own scheme points into /usr/local, where there is none."""
+    scheme = sysconfig.get_default_scheme().replace("posix_local", "posix_prefix")
+    return Path(sysconfig.get_path("include", scheme), "Python.h")
 
 
 def _torch(vendor: Vendor, device: Device | None, toolkit: str | None) -> Check:

@@ -1,6 +1,7 @@
 """`course-kit doctor` on pretend machines."""
 
 import json
+import re
 
 import pytest
 
@@ -83,6 +84,17 @@ def test_an_old_driver_and_a_cpu_torch(machine, problems):
 
     assert "needs driver 580" in found["nvcc"]
     assert "CUDA build of torch" in found["torch"]
+
+
+def test_triton_on_a_device_needs_pythons_header_and_a_c_compiler(machine, problems, monkeypatch):
+    machine.ascend()
+    ascend_python(machine)
+    monkeypatch.setenv("CC", "no-such-compiler")
+    assert "name one in CC" in problems()["Triton"]
+
+    without_headers = "import sysconfig\nsysconfig.get_config_vars()['installed_base'] = '/bare'"
+    machine.python_package("bare", "1", {"sitecustomize.py": without_headers})
+    assert re.search(r"/bare/.*/Python\.h is missing.*-dev`", problems()["Triton"])
 
 
 def test_a_compiler_that_cannot_build_is_a_problem(machine, problems):
