@@ -1,6 +1,7 @@
 """Which back end marks an answer on this machine, and one job at a time on each device."""
 
 import contextlib
+import itertools
 import os
 import socket
 import time
@@ -25,7 +26,7 @@ def choose_backends(exercises: Sequence[Exercise], wanted: str) -> Backends:
 
 
 @contextlib.contextmanager
-def free_device(backend: str) -> Iterator[int | None]:
+def free_device(backend: str) -> Iterator[str | None]:
     """Wait for one of the visible devices, and hold it. None stands for the default one.
 
     The locks are files, so they hold between threads, workers and commands on one machine.
@@ -37,23 +38,24 @@ def free_device(backend: str) -> Iterator[int | None]:
     folder.mkdir(parents=True, exist_ok=True)
     prefix = f"{socket.gethostname()}-{backend}"  # Machines may share a cache.
     locks = [
-        (filelock.FileLock(folder / f"{prefix}-{quote(name, safe='')}.lock"), number)
-        for name, number in _visible(backend).items()
+        (filelock.FileLock(folder / f"{prefix}-{quote(name, safe='')}.lock"), device)
+        for name, device in _visible(backend).items()
     ]
     while True:
-        for lock, number in locks:
+        for lock, device in locks:
             try:
                 held = lock.acquire(timeout=0)
             except filelock.Timeout:
                 continue
             with held:
-                yield number
+                yield device
                 return
         time.sleep(POLL_SECONDS)
 
 
-def _visible(backend: str) -> dict[str, int | None]:
+def _visible(backend: str) -> dict[str, str | None]:
+    """By the name of its lock. NVIDIA's may be a number, or start with GPU- or MIG-."""
     names = os.environ.get(VISIBLE_DEVICES[backend], "").replace(",", " ").split()
-    if names and all(name.isdecimal() for name in names):
-        return {name: int(name) for name in names}
-    return {names[0] if names else "0": None}
+    # The drivers ignore whatever follows a number that no device has, such as -1.
+    usable = itertools.takewhile(lambda name: not name.startswith("-"), names)
+    return {name: name for name in usable} or {"0": None}

@@ -41,7 +41,7 @@ def mark_answer(
     backend: str,
     seed: int,
     sandboxed: bool,
-    device: int | None = None,
+    device: str | None = None,
     nvcc: bool | None = None,
 ) -> Mark:
     """Uses one core. Call it from one thread at a time. `nvcc` is as for `check_answer`."""

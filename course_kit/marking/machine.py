@@ -30,7 +30,7 @@ class Setting:
     language: str  # an exercise's
     backend: Backend
     sandboxed: bool
-    device: int | None = None
+    device: str | None = None
 
 
 _sandboxes: dict[Setting, Sandbox] = {}

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from course_kit.backends.base import Backend
 from course_kit.cache import cache_root, kit_shelves
@@ -29,14 +30,41 @@ HOW_TO_GET_ONE = (
 )
 # Root keeps these until an answer's own namespaces are made. Others have them in a user namespace.
 _ROOTS_CAPABILITIES = ("SYS_ADMIN", "SETUID", "SETGID", "KILL")
+MOUNTS = Path("/proc/self/mountinfo")
+_NVIDIAS_MOUNTS = "/proc/driver/nvidia"
+_ALWAYS_EMPTY = {"/proc/sys/fs/binfmt_misc", "/proc/fs/nfsd"}  # so a mount there hides nothing
 
 
 def no_sandbox(reason: str) -> KitError:
     reason = reason.strip(". \n")
+    cure = _how_to_uncover_proc() if "mount proc" in reason else ""
     return KitError(
         f"Students' code is graded in a sandbox, and none can start here: {reason}. "
-        f"{HOW_TO_GET_ONE}"
+        f"{cure or HOW_TO_GET_ONE}"
     )
+
+
+def _how_to_uncover_proc() -> str:
+    """The old /proc would show every process of the teacher's, so there is no doing without."""
+    points = (line.split()[4] for line in MOUNTS.read_text().splitlines())
+    covered = sorted({each for each in points if each.startswith("/proc/")} - _ALWAYS_EMPTY)
+    if not covered:
+        return ""
+    nvidia = [each for each in covered if each.startswith(_NVIDIAS_MOUNTS)]
+    cures = []
+    if nvidia:
+        cures.append(
+            f"NVIDIA's container runtime mounts over {nvidia[0]}, and no --security-opt stops "
+            "that. Grade on the host, or as root in a container with `--cap-add SYS_ADMIN`, or "
+            "with `--backend sim` in a container that has no GPU."
+        )
+    if others := [each for each in covered if each not in nvidia]:
+        cures.append(
+            f"Something is mounted over {others[0]}. In Docker, start the container with "
+            "`--security-opt systempaths=unconfined`. Elsewhere, grade as root or on the host."
+        )
+    cause = "The sandbox needs its own /proc, which only root may mount while a part is covered."
+    return " ".join([cause, *cures])
 
 
 def find_bubblewrap() -> str:
@@ -51,7 +79,7 @@ def find_bubblewrap() -> str:
 class Sandbox:
     """It sees those of the kit's builds that are cached when it starts, and ends with its owner."""
 
-    def __init__(self, language: str, backend: Backend, device: int | None) -> None:
+    def __init__(self, language: str, backend: Backend, device: str | None) -> None:
         self._memory = limits.MEMORY_BYTES if backend.simulated else limits.DEVICE_MEMORY_BYTES
         self._control, theirs = socket.socketpair()
         with theirs, tempfile.TemporaryFile() as log, tempfile.TemporaryFile() as seccomp:
@@ -111,7 +139,7 @@ class Sandbox:
 
 
 def _command(
-    language: str, backend: Backend, device: int | None, seccomp: int
+    language: str, backend: Backend, device: str | None, seccomp: int
 ) -> tuple[list[str], dict[str, str]]:
     access = device_access(backend, device)
     compilers = []

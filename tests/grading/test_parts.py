@@ -103,9 +103,10 @@ def test_each_teacher_has_one_seed_of_their_own(tmp_path, monkeypatch):
     assert teachers_seed() != mine
 
 
-def test_a_job_waits_until_a_device_is_free(tmp_path, monkeypatch):
+@pytest.mark.parametrize("names", [("2", "5"), ("MIG-4f1a", "MIG-GPU-9c2e/1/0"), ("GPU-77ab", "1")])
+def test_a_job_waits_until_a_device_is_free(tmp_path, monkeypatch, names):
     monkeypatch.setenv("COURSE_KIT_CACHE", str(tmp_path))
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "2, 5")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", ", ".join([*names, "-1", "7"]))
     taken = []
 
     def third_job():
@@ -117,7 +118,7 @@ def test_a_job_waits_until_a_device_is_free(tmp_path, monkeypatch):
         with free_device("cuda") as second, free_device("sim") as none:
             third.start()
             third.join(0.3)
-            assert (first, second, none, taken) == (2, 5, None, [])
+            assert (first, second, none, taken) == (*names, None, [])
         third.join()
 
-    assert taken == [5]
+    assert taken == [names[1]]
