@@ -6,27 +6,21 @@ Only nvcc knows how many a kernel needs, so it is asked after the run.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
-from math import inf
 
 from course_kit.backends.base import Backend
 from course_kit.chips import Chip
 from course_kit.counters.occupancy import limits_on
+from course_kit.counters.register_guess import values_kept
 from course_kit.findings import Finding, LargeLaunch, Report, Side, merge_repeats
 from course_kit.options import BuildOptions, Executable
 from course_kit.process import run_tool
-from course_kit.sim.sides import device_tokens
 from course_kit.sim.symbolize import Symbols
-from course_kit.sim.tokens import Token
 from course_kit.source import KIT_PREFIX, Program
 from course_kit.toolchains.host import find_host_compiler
 from course_kit.toolchains.staging import find_includes
 
 # A device answers these with a block that fits the kernel's registers. The simulator cannot.
 _ASKS_WHAT_FITS = re.compile(r"OccupancyMax|FuncGetAttributes")
-_CONSTANT = re.compile(r"\b(?:define|const(?:expr)? [\w ]*?)\s+(\w+)[\s=]+(\d+)\s*(?=[;\n/])")
-_NOT_IN_REGISTERS = {"__shared__", "__constant__", "__managed__"}
-_BEFORE_AN_EXPRESSION = {"return", "else", "do"}
 _REGISTERS_A_VALUE = 2  # with its address, or as a double
 
 
@@ -39,7 +33,7 @@ def with_register_faults(
         return report
     most_threads = max(launch.threads for launch in report.large_launches)
     own = _without_the_kits_code(program)
-    values = sum(map(_values_kept, _texts(own)))
+    values = sum(map(values_kept, _texts(own)))
     if values * _REGISTERS_A_VALUE <= chip.registers_per_core / most_threads:
         return report
     from course_kit.toolchains.nvcc_opinion import ask_nvcc
@@ -117,34 +111,3 @@ def _without_the_kits_code(program: Program) -> Program:
 def _texts(program: Program) -> list[str]:
     headers = (data.decode(errors="replace") for data in find_includes(program).own.values())
     return [*(source.text for source in program.sources), *headers]
-
-
-def _values_kept(text: str) -> float:
-    """A generous guess at how many values a thread may hold at once."""
-    if "##" in text:  # Macros make up names.
-        return inf
-    tokens = device_tokens(text)
-    words = [token.text for token in tokens]
-    constants = dict(_CONSTANT.findall(text))
-    assigned = {words[at - 1] for at, word in enumerate(words) if word == "="}
-    statements = (list(group) for _, group in groupby(tokens, lambda t: t.text in (";", "{", "}")))
-    return len(assigned) + sum(_array_elements(each, constants) for each in statements)
-
-
-def _array_elements(statement: Sequence[Token], constants: Mapping[str, str]) -> float:
-    """In the arrays that a statement declares, such as `float sums[4][4], row[kWidth]`."""
-    words = [token.text for token in statement]
-    if not _NOT_IN_REGISTERS.isdisjoint(words):
-        return 0
-    spelled = " ".join(words).partition(" = ")[0]
-    first = re.search(r"(\w+|>) \w+ \[ [^\]]", spelled)
-    if first is None or first[1] in _BEFORE_AN_EXPRESSION:
-        return 0
-    total = 0.0
-    for extents in re.findall(r"(?:\[ [^\]]+ \] ?)+", spelled[first.start() :]):
-        elements = 4.0 if re.fullmatch(r"[a-z]+[234]", first[1]) else 1.0
-        for extent in re.findall(r"\[ ([^\]]+) \]", extents):
-            size = constants.get(extent, extent)
-            elements *= float(size) if size.isdecimal() else inf
-        total += elements
-    return total
