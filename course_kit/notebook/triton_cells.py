@@ -24,7 +24,7 @@ from course_kit.process import Console
 from course_kit.scripts.failures import with_failure
 from course_kit.scripts.notebook import enable, simulating
 from course_kit.scripts.pretend import NO_TAICHI_CHECK_IN
-from course_kit.scripts.session import LaunchAborted, Session
+from course_kit.scripts.session import LaunchAborted, LaunchRefused, Session
 from course_kit.scripts.traffic import LaunchRecord
 
 
@@ -122,7 +122,7 @@ def _concluding(session: Session, expected: tuple[str, ...]) -> Iterator[None]:
         report = session.report()
     except LaunchAborted:
         report = session.report()
-    except (CompileError, UnsupportedError) as error:
+    except (CompileError, LaunchRefused, UnsupportedError) as error:
         report = with_failure(session.report(), error)
     except Exception:
         if session.findings:  # They may be the reason, so they are shown before it.

@@ -53,8 +53,12 @@ def work(folder: Path, language: str, backend: str) -> None:
             os.dup2(output.fileno(), 2)
         session = _start_session(request, stem.with_suffix(".partial"))
         try:
-            with prepare(language, backend)(backend) as referee:
-                answer = answer or runpy.run_path(request.path, run_name="answer")
+            referee = prepare(language, backend)(backend)
+            if not answer:
+                # It may end in a test of its own, which is no part of the work that is judged.
+                answer = runpy.run_path(request.path, run_name="answer")
+                session.launches.clear()
+            with referee:
                 arrays = _run_job(job, request.layouts[number], answer, referee)
             np.savez(stem.with_suffix(".npz"), *arrays)
             report, error = _report(request, session), ""
@@ -84,6 +88,7 @@ def _start_session(request: Request, partial: Path) -> Session:
         lambda file: request.name if file == request.path else file,
         request.sanitize,
         request.seed,
+        may_skip_compiler=False,
     )
     if request.blank.simulated:
         save_when_stopped(session, partial)

@@ -4,26 +4,43 @@ import inspect
 import json
 import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import triton
 from triton.backends.compiler import GPUTarget
 from triton.compiler.errors import CompilationError
+from triton.runtime.errors import OutOfResources
 from triton.runtime.jit import JITFunction
 
 from course_kit.chips import DEFAULT_CHIPS, Chip
 from course_kit.errors import CompileError
-from course_kit.findings import Place
+from course_kit.findings import Finding, Place
 from course_kit.process import run_tool
 from course_kit.scripts import triton_hooks
 from course_kit.scripts.failures import refusal
-from course_kit.scripts.session import Session, in_library, user_line
+from course_kit.scripts.session import LaunchRefused, Session, in_library, user_line
+from course_kit.scripts.tile_sizes import most_shared_bytes
 
 OPTIONS = ("num_warps", "num_stages", "num_ctas", "maxnreg")
+MAX_CALLS = 16  # of one function from one kernel, for a bound that needs no inlining
+
+
+class Shortage(NamedTuple):
+    required: int
+    limit: int
+    name: str
+
+
+class DoesNotFit(OutOfResources, LaunchRefused):  # type: ignore[misc]
+    """The error that a device raises, and that the autotuner or a script may catch."""
+
+    def __init__(self, shortage: Shortage, finding: Finding) -> None:
+        super().__init__(*shortage)
+        self.finding = finding
 
 
 def gpu_for(chip: Chip) -> Chip:
@@ -65,13 +82,29 @@ class Compiled:
 
     @cached_property
     def _built(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "kernel.ttir")
-            path.write_text(self.ir, encoding="utf-8")
-            try:
-                return triton_hooks.back_end(path, target_for(self.chip), self.options)
-            except Exception as error:
-                raise self._refusal(f"does not compile for {self.chip.name}: {error}") from None
+        built: tuple[dict[str, Any], dict[str, Any]] = self._run(triton_hooks.back_end)
+        return built
+
+    def _run(self, stages: Callable[..., Any], **settings: Any) -> Any:
+        try:
+            return stages(self.ir, target_for(self.chip), self.options, **settings)
+        except Exception as error:
+            raise self._refusal(f"does not compile for {self.chip.name}: {error}") from None
+
+    @cached_property
+    def shortage(self) -> Shortage | None:
+        """What the chip has too little of. Only a kernel with large tiles is compiled to see."""
+        threads = self.options["num_warps"] * self.chip.warp_size
+        if threads > self.chip.threads_per_block:
+            return Shortage(threads, self.chip.threads_per_block, "threads")
+        limit, stages = self.chip.opt_in_shared, self.options["num_stages"]
+        if most_shared_bytes(self.ir, stages) * MAX_CALLS <= limit:
+            return None
+        inlined = self._run(triton_hooks.back_end, last="ttir")[0]["ttir"]
+        if most_shared_bytes(inlined, stages) <= limit:
+            return None
+        needed = self._run(triton_hooks.shared_bytes)
+        return Shortage(needed, limit, "shared memory") if needed > limit else None
 
     @property
     def asm(self) -> dict[str, Any]:
@@ -147,7 +180,7 @@ def compile_front(kernel: Any, args: Any, kwargs: dict[str, Any], session: Sessi
         return Compiled(kernel.__name__, f"{place.file}:{place.line}", ir, options, session.chip)
 
     try:
-        compiled: Compiled = triton_hooks.specialize(kernel, lower, args, kwargs)
+        compiled: Compiled = triton_hooks.specialize(kernel, session.chip.name, lower, args, kwargs)
     except (AssertionError, KeyError, TypeError) as error:
         reason = str(error.args[0] if error.args else error).replace(
             "dynamic_func", kernel.__name__

@@ -12,7 +12,7 @@ from types import FrameType, TracebackType
 from course_kit.errors import CompileError, UnsupportedError
 from course_kit.findings import Ending, Place, Report, Side
 from course_kit.scripts import wire
-from course_kit.scripts.session import Session, in_library, user_line
+from course_kit.scripts.session import LaunchRefused, Session, in_library, user_line
 
 EXTRAS = ("torch", "triton", "taichi", "greenlet", "ml_dtypes")
 
@@ -49,6 +49,8 @@ def with_failure(report: Report, error: BaseException) -> Report:
     """The report of a run that `error` ended."""
     if isinstance(error, CompileError):
         return replace(report, exit_code=None, compile_error=str(error))
+    if isinstance(error, LaunchRefused):
+        return replace(report, exit_code=1, findings=(*report.findings, error.finding))
     if isinstance(error, UnsupportedError):
         return replace(report, exit_code=None, unsupported=str(error))
     if isinstance(error, ModuleNotFoundError) and error.name in EXTRAS:

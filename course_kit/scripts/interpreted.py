@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
+import triton.language as tl
 from triton.runtime.jit import JITFunction
 
 from course_kit.scripts import triton_hooks
 from course_kit.scripts.compiled import def_line
 from course_kit.scripts.patches import Changes
 from course_kit.scripts.syntax import KernelSyntax, helpers
+from course_kit.scripts.triton_following import flip
+from course_kit.scripts.triton_language import language
 
 HELPERS = helpers(triton_hooks.scalar)
 
@@ -46,12 +49,14 @@ class Functions:
         # For `from triton.language import load`, which the switch of language does not reach.
         self.switched = {
             id(vars(owner)[name]): value
-            for owner, name, value in triton_hooks.language()
+            for owner, name, value in language()
             if inspect.ismodule(owner) and callable(vars(owner).get(name))
         }
 
     def calls(self) -> Changes:
         def call(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+            if function is tl.flip:
+                return flip(self.python(function), *args, **kwargs)
             return self.python(function)(*args, **kwargs)
 
         def bind(function: Any, block: Any, owner: Any = None) -> Any:

@@ -3,18 +3,20 @@
 import copy
 import math
 import operator
+from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import torch
-import triton.language as tl
 
-from course_kit.errors import KitError, UnsupportedError
+from course_kit.chips import DEFAULT_CHIPS
+from course_kit.errors import CompileError, KitError, UnsupportedError
 from course_kit.findings import Fact, Finding, Index, Kind, Side
 from course_kit.scripts import triton_hooks
-from course_kit.scripts.compiled import Compiled, compile_front
+from course_kit.scripts.compiled import Compiled, DoesNotFit, Shortage, compile_front
 from course_kit.scripts.failures import own_lines, refusal
 from course_kit.scripts.interpreted import Functions
 from course_kit.scripts.memory import Memory
@@ -25,7 +27,13 @@ from course_kit.scripts.regions import AddressSpace
 from course_kit.scripts.sanitizer import KINDS, Sanitizer
 from course_kit.scripts.scheduler import Deadlock, Scheduler
 from course_kit.scripts.session import Session, user_line
+from course_kit.scripts.tags import tensors_in
+from course_kit.scripts.tile_sizes import has_dot, loaded_tiles
+from course_kit.scripts.torch_device import device_of
 from course_kit.scripts.traffic import LaunchRecord
+from course_kit.scripts.triton_following import Follower
+from course_kit.scripts.triton_language import language
+from course_kit.scripts.triton_memory import MemoryOperations
 
 GRID_LIMIT = 65535  # of a GPU's second and third dimensions, and of all three together on Ascend
 RESIDENT_PER_CORE = 2
@@ -34,13 +42,12 @@ RESIDENT_PER_CORE = 2
 def launch(
     session: Session, kernel: Any, args: Any, kwargs: dict[str, Any], grid: Any, warmup: bool
 ) -> Compiled | None:
-    leave_bare_interpreter()
-    compiled = None
-    if triton_hooks.has_gpu_compiler():
-        with torch._C.DisableTorchFunction():
-            compiled = compile_front(kernel, args, kwargs, session)
-    else:
-        session.note("triton-not-compiled")
+    if getattr(kernel, "is_gluon", bool)():
+        place = session.place(*user_line())
+        raise UnsupportedError(f"{place.file}:{place.line}: Gluon kernels are not simulated.")
+    with torch._C.DisableTorchFunction():
+        on_ascend = "npu" in (session.chip.vendor, device_of(tensors_in((args, *kwargs.values()))))
+        compiled = _compile(session, kernel, args, kwargs, on_ascend)
     given = {name: value for name, value in kwargs.items() if name in kernel.arg_names}
     bound = kernel.signature.bind(*args, **given)
     bound.apply_defaults()
@@ -58,8 +65,69 @@ def launch(
             hook(*args, **kwargs)
         shape = _three_sizes(grid(arguments) if callable(grid) else grid, session)
         with session.around_launch(session), torch._C.DisableTorchFunction():
-            _interpret(session, kernel, arguments, constants, shape)
+            if compiled:
+                _require_room(session, compiled, on_ascend)
+            if _grid_fits(session, kernel.__name__, shape, on_ascend):
+                warps = compiled.options["num_warps"] if compiled else kwargs.get("num_warps", 4)
+                _interpret(session, kernel, arguments, constants, shape, warps)
     return compiled
+
+
+def _compile(
+    session: Session, kernel: Any, args: Any, kwargs: dict[str, Any], on_ascend: bool
+) -> Compiled | None:
+    debugging = leave_bare_interpreter() and session.may_skip_compiler
+    if not triton_hooks.has_gpu_compiler():
+        session.note("triton-not-compiled")
+        return None
+    try:
+        return compile_front(kernel, args, kwargs, session)
+    except CompileError as error:
+        if on_ascend and "power of 2" in str(error):
+            raise UnsupportedError(
+                f"{str(error).partition(' error:')[0]} Ascend takes tiles of any size, but the "
+                "simulator only those whose sizes are powers of two."
+            ) from None
+        # Without a cause it is the arguments that are wrong, which no interpreter takes either.
+        if not debugging or session.on_trial or error.__cause__ is None:
+            raise
+    session.note("triton-interpreted-only")
+    return None
+
+
+def _launch_error(session: Session, cause: str, **facts: Fact) -> Finding:
+    return Finding("api-error", cause, (Side(session.place(*user_line()), "launch"),), facts=facts)
+
+
+def _require_room(session: Session, compiled: Compiled, on_ascend: bool) -> None:
+    if on_ascend or session.chip.vendor != "cuda":
+        session.note("triton-other-vendor")
+    if on_ascend:
+        chip = session.chip if session.chip.vendor == "npu" else DEFAULT_CHIPS["npu"]
+        tile = max(loaded_tiles(compiled.ir), default=0)
+        if tile <= chip.unified_buffer or has_dot(compiled.ir):  # The cube has buffers of its own.
+            return
+        shortage = Shortage(tile, chip.unified_buffer, "the Unified Buffer")
+    elif session.chip.vendor == "cuda" and compiled.shortage:
+        chip, shortage = session.chip, compiled.shortage
+    else:
+        return
+    session.looks_for("api-error")
+    facts = {"kernel": compiled.name, "chip": chip.name, **shortage._asdict()}
+    raise DoesNotFit(shortage, _launch_error(session, "triton-does-not-fit", **facts))
+
+
+def _grid_fits(session: Session, kernel: str, grid: Index, on_ascend: bool) -> bool:
+    session.looks_for("api-error")
+    if (math.prod(grid) if on_ascend else max(grid[1:])) > GRID_LIMIT:
+        facts: dict[str, Fact] = {"grid": str(grid), "limit": GRID_LIMIT, "on_ascend": on_ascend}
+        session.add(_launch_error(session, "triton-grid-too-large", **facts))
+        if not session.on_trial:
+            session.launches.append(LaunchRecord(kernel, grid))
+        return False
+    if math.prod(grid) > MAX_PROGRAMS:
+        raise UnsupportedError(f"The simulator runs at most {MAX_PROGRAMS:,} programs a launch.")
+    return True
 
 
 def _three_sizes(grid: Any, session: Session) -> Index:
@@ -74,14 +142,20 @@ def _three_sizes(grid: Any, session: Session) -> Index:
 
 
 def _interpret(
-    session: Session, kernel: Any, arguments: dict[str, Any], constants: dict[str, Any], grid: Index
+    session: Session,
+    kernel: Any,
+    arguments: dict[str, Any],
+    constants: dict[str, Any],
+    grid: Index,
+    warps: int,
 ) -> None:
     if session.sanitize:
         session.looks_for(*KINDS)
     space, functions = AddressSpace(), Functions()
-    with changed(triton_hooks.language()), np.errstate(all="ignore"):
+    declared = {each.name: each.annotation_type for each in kernel.params}
+    with changed(language()), np.errstate(all="ignore"):
         values = {
-            name: value if name in constants else _kernel_value(name, value, space)
+            name: value if name in constants else _kernel_value(name, value, space, declared[name])
             for name, value in arguments.items()
         }
         regions = space.regions.values()
@@ -91,29 +165,11 @@ def _interpret(
         record = LaunchRecord(kernel.__name__, grid, {each.name: each.layout for each in regions})
         if not session.on_trial:
             session.launches.append(record)
-        on_ascend = session.chip.vendor == "npu" or any(
-            each.allocation.device == "npu" for each in regions
-        )
-        if (math.prod(grid) if on_ascend else max(grid[1:])) > GRID_LIMIT:
-            facts: dict[str, Fact] = {
-                "grid": str(grid),
-                "limit": GRID_LIMIT,
-                "on_ascend": on_ascend,
-            }
-            session.add(
-                Finding("api-error", "triton-grid-too-large", (sanitizer.launch,), facts=facts)
-            )
-            return
-        if math.prod(grid) > MAX_PROGRAMS:
-            raise UnsupportedError(
-                f"The simulator runs at most {MAX_PROGRAMS:,} programs a launch."
-            )
-        memory = Memory(sanitizer, record)
-        operations = triton_hooks.memory_operations(memory, functions.unused_atomics)
+        elif scheduler.ends_only:
+            session.note("triton-autotune-ends")
+        memory = Memory(sanitizer, record, warps)
         try:
-            with changed([*operations, *functions.calls()]):
-                body = partial(functions.python(kernel), **values)
-                scheduler.run(partial(triton_hooks.enter_program, grid), body)
+            _run_programs(partial(functions.python(kernel), **values), functions, memory)
         except (KitError, MemoryError):
             raise
         except Exception as error:
@@ -122,16 +178,33 @@ def _interpret(
             record.traffic = memory.traffic()
             space.write_back()
         sanitizer.report_unused_host_tensors()
+        memory.undefined.report_unused_reads()
+        if session.on_trial:
+            updated = (each for each in regions if each.allocation.history.updated)
+            session.updated = {each.name: each.allocation.data.tobytes() for each in updated}
 
 
-def _kernel_value(name: str, value: Any, space: AddressSpace) -> Any:
+def _run_programs(body: Callable[[], None], functions: Functions, memory: Memory) -> None:
+    def enter(program: Index) -> None:
+        triton_hooks.enter_program(memory.scheduler.grid, program)
+        memory.enter_program()
+
+    follower = Follower(memory)
+    changes = [*MemoryOperations(memory, functions.unused_atomics).changes(), *functions.calls()]
+    with ExitStack() as stack:
+        stack.enter_context(changed([*changes, *(follower.watching() if memory.checking else [])]))
+        memory.undefined.on_first = lambda: stack.enter_context(changed(follower.carrying()))
+        memory.scheduler.run(enter, body)
+
+
+def _kernel_value(name: str, value: Any, space: AddressSpace, declared: str = "") -> Any:
     def pointer(tensor: Any) -> Any:
         # `triton.reinterpret` wraps a tensor to give it another type.
         address = space.add(name, tensor if isinstance(tensor, torch.Tensor) else tensor.base)
         return SimpleNamespace(dtype=tensor.dtype, data_ptr=lambda: address)
 
-    if isinstance(value, bool | float):
-        return triton_hooks.scalar(value, tl.int1 if isinstance(value, bool) else tl.float32)
+    if isinstance(value, int | float):
+        return triton_hooks.scalar(value, triton_hooks.number_type(declared or _type_of(value)))
     if isinstance(value, tuple):
         items = [_kernel_value(f"{name}[{n}]", item, space) for n, item in enumerate(value)]
         return getattr(value, "_make", tuple)(items)
@@ -143,6 +216,12 @@ def _kernel_value(name: str, value: Any, space: AddressSpace) -> Any:
     return triton_hooks.kernel_value(value)
 
 
+def _type_of(number: float) -> str:
+    if isinstance(number, bool | float):
+        return "i1" if isinstance(number, bool) else "fp32"
+    return "i32" if -(2**31) <= number < 2**31 else "i64" if number < 2**63 else "u64"
+
+
 def _report_stop(error: Exception, session: Session, scheduler: Scheduler) -> None:
     lines = own_lines(error.__traceback__)
     place = session.place(*(lines[-1] if lines else user_line()))
@@ -151,7 +230,7 @@ def _report_stop(error: Exception, session: Session, scheduler: Scheduler) -> No
             f"{place.file}:{place.line}: Triton's interpreter cannot run this line "
             f"({type(error).__name__}: {error})."
         ) from error
-    if isinstance(error, Deadlock) and session.on_trial:
+    if isinstance(error, Deadlock) and scheduler.ends_only:
         return  # It may be waiting for the programs that a trial leaves out.
     kind: Kind = "barrier-divergence" if isinstance(error, Deadlock) else "api-error"
     cause = "triton-deadlock" if isinstance(error, Deadlock) else "triton-assert"

@@ -1,6 +1,7 @@
-"""Arithmetic that Triton's interpreter lacks or gets wrong: narrow floats and libdevice."""
+"""Arithmetic that Triton's interpreter lacks or gets wrong: casts, reductions and libdevice."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ml_dtypes
@@ -24,12 +25,14 @@ DTYPES: dict[str, np.dtype[Any]] = {
 
 
 def widen(data: Array) -> Array:
-    """Narrow floats as float32, in which a device accumulates them."""
+    """Narrow floats as float32, in which a device computes with them."""
     return data.astype(np.float32) if data.itemsize < 4 and data.dtype.kind not in "iub" else data
 
 
 def convert(data: Array, dtype: np.dtype[Any], toward_zero: bool = False) -> Array:
     data = widen(data)
+    if data.dtype.kind == "f" and dtype.kind in "iu":
+        return _saturate(data, dtype)
     if dtype.itemsize == 1 and dtype.kind not in "iub":
         largest = float(ml_dtypes.finfo(dtype).max)  # type: ignore[no-untyped-call]
         data = np.clip(data, -largest, largest)  # A device saturates float8.
@@ -37,6 +40,61 @@ def convert(data: Array, dtype: np.dtype[Any], toward_zero: bool = False) -> Arr
     if toward_zero:
         result.view(f"u{dtype.itemsize}")[np.abs(widen(result)) > np.abs(data)] -= 1
     return result
+
+
+def _saturate(data: Array, dtype: np.dtype[Any]) -> Array:
+    """A GPU has no conversion to 8 bits, so it saturates to 16 and drops the high byte."""
+    wide = np.dtype(f"{dtype.kind}{max(dtype.itemsize, 2)}")
+    limits, exact = np.iinfo(wide), data.astype(np.float64)
+    result = exact.astype(wide)
+    if not (exact.min() >= limits.min and exact.max() < limits.max):
+        result[exact <= limits.min], result[exact >= limits.max] = limits.min, limits.max
+        # A NaN becomes 0, or only the top bit if either type has 64 bits.
+        top_bit = np.array(1 << limits.bits - 1, f"u{wide.itemsize}").view(wide)
+        result[np.isnan(exact)] = top_bit if 8 in (data.itemsize, wide.itemsize) else 0
+    return result.astype(dtype)
+
+
+def to_tf32(data: Array) -> Array:
+    """Tensor cores ignore the low 13 bits of a float32."""
+    return (data.view(np.uint32) & np.uint32(0xFFFFE000)).view(np.float32)
+
+
+def _fold(function: np.ufunc, data: Array, axis: int | None) -> list[Array]:
+    return [function.reduce(data, axis, keepdims=True)]
+
+
+def _sum(data: Array, axis: int | None) -> list[Array]:
+    """Narrow floats are added in their own type, as on a device, so they round at every step."""
+    if widen(data) is data:
+        return _fold(np.add, data, axis)
+    for each in range(data.ndim) if axis is None else [axis]:
+        while data.shape[each] > 1:
+            data = np.add(*np.split(data, 2, each))
+    return [data]
+
+
+def _ranked(function: np.ufunc, leftmost: bool, data: Array, axis: int | None) -> list[Array]:
+    """An extreme and its index. Where any of equals will do it is the last, which none expects."""
+    [best] = _fold(function, widen(data), axis)
+    found = data == best
+    if leftmost:
+        return [best, found.argmax(axis, keepdims=True)]
+    return [best, data.size // best.size - 1 - np.flip(found, axis).argmax(axis, keepdims=True)]
+
+
+# By the name of Triton's combining function. Each keeps the axis that it reduces.
+REDUCTIONS: dict[str, Callable[[Array, int | None], list[Array]]] = {
+    "_sum_combine": _sum,
+    "_elementwise_max": partial(_fold, np.fmax),
+    "_elementwise_min": partial(_fold, np.fmin),
+    "_xor_combine": partial(_fold, np.bitwise_xor),
+    "_or_combine": partial(_fold, np.bitwise_or),
+    "_argmax_combine_tie_break_left": partial(_ranked, np.fmax, True),
+    "_argmax_combine_tie_break_fast": partial(_ranked, np.fmax, False),
+    "_argmin_combine_tie_break_left": partial(_ranked, np.fmin, True),
+    "_argmin_combine_tie_break_fast": partial(_ranked, np.fmin, False),
+}
 
 
 def _from_torch(function: Callable[[torch.Tensor], torch.Tensor]) -> Callable[[Array], Array]:
@@ -61,7 +119,7 @@ LIBDEVICE: dict[str, Callable[..., Array]] = {
     "exp10": lambda x: 10**x,
     "fma": lambda x, y, z: x.astype(np.float64) * y + z,
     "div_rn": np.divide,
-    "fast_dividef": np.divide,
+    "fast_dividef": lambda x, y: np.where(np.abs(y) > 2.0**126, x * 0, x / y),
     "fast_expf": np.exp,
     "fast_logf": np.log,
 }

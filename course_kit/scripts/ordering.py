@@ -36,6 +36,8 @@ class Knowledge:
 class Releases:
     def __init__(self) -> None:
         self.nodes: list[tuple[int, list[int]]] = [(NOBODY, [])]
+        # The stamps of stores that other warps may still have been making when thread 0 released.
+        self.overtaken: set[int] = set()
 
     @property
     def clock(self) -> int:

@@ -26,6 +26,7 @@ PLUGINS = (
     "torch_npu.contrib",
     "torch_npu.contrib.transfer_to_npu",
 )
+_interpreter_settings: set[str] = set()
 
 
 def pretend_device(chip: Chip) -> None:
@@ -41,9 +42,10 @@ def pretend_device(chip: Chip) -> None:
     when_imported("triton", partial(_install, "triton_driver", chip), leave_bare_interpreter)
 
 
-def leave_bare_interpreter() -> None:
-    """A script that asks for Triton's own interpreter gets the simulator's checks all the same."""
-    os.environ.pop("TRITON_INTERPRET", None)
+def leave_bare_interpreter() -> bool:
+    """Whether Triton's own interpreter was ever asked for. The simulator's checks run anyway."""
+    _interpreter_settings.add(os.environ.pop("TRITON_INTERPRET", "").lower())
+    return not _interpreter_settings.isdisjoint({"1", "true", "on", "yes"})
 
 
 def _install(module: str, chip: Chip) -> None:

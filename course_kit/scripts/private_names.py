@@ -7,7 +7,9 @@ from importlib import import_module
 PRIVATE_NAMES = {
     "triton": {
         "triton.runtime.interpreter": (
-            "ASTTransformer InterpretedFunction ReduceOps.sum ReduceOps.to_tensor TensorHandle "
+            "ASTTransformer InterpretedFunction ReduceOps.apply_impl ReduceOps.to_tensor "
+            "ScanOps.apply_impl TensorHandle.set_attr interpreter_builder.binary_op "
+            "interpreter_builder.create_barrier "
             "_get_np_dtype _implicit_cvt _interpreter _patch_lang interpreter_builder.set_grid_dim "
             "interpreter_builder.set_grid_idx interpreter_builder.cast_impl "
             "interpreter_builder.create_assert interpreter_builder.create_assume "
@@ -20,7 +22,7 @@ PRIVATE_NAMES = {
         "triton.runtime": "JITFunction.run driver.set_active",
         "triton.compiler": "compile make_backend ASTSource.make_ir",
         "triton.backends": "backends",
-        "triton._C.libtriton": "ir.context ir.load_dialects ir.parse_mlir_module",
+        "triton._C.libtriton": "ir.context ir.load_dialects ir.parse_mlir_module ir.pass_manager",
     },
     "torch": {
         "torch._C": "DisableTorchFunction _nn._parse_to",

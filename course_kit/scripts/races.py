@@ -34,7 +34,7 @@ class Stamp(NamedTuple):
 class Conflict:
     lane: int
     other: Stamp
-    same_value: bool = False
+    cause: str = "triton-race"
 
 
 class History:
@@ -48,6 +48,11 @@ class History:
         # Most tensors are only read, so reads are noted in the shadow only once a write comes.
         self.postponed: list[tuple[Ints, int, int]] = []
         self.postponed_lanes = 0
+
+    @property
+    def updated(self) -> bool:
+        """Whether what the launch left here may depend on what it found."""
+        return "atomic" in self.shadows or {"read", "write"} <= self.shadows.keys()
 
     def read(self, index: Ints, width: int, stamp: int, who: Knowledge) -> Conflict | None:
         if "write" not in self.shadows:
@@ -69,7 +74,7 @@ class History:
         for name in ("read", "earlier read", "atomic", "earlier atomic"):
             conflict = conflict or self._conflict(name, cells, who)
         if not conflict and not changed.all() and (same := self._conflict("write", cells, who)):
-            conflict = Conflict(same.lane, same.other, same_value=True)
+            conflict = Conflict(same.lane, same.other, "triton-same-value")
         self._shadow("write")[cells] = stamp
         return conflict
 
@@ -130,8 +135,10 @@ class History:
             others = (others.T & among).T
         for packed in np.unique(last[others]).tolist():
             other = Stamp.unpack(packed)
-            if not self.releases.is_ordered(other.program, other.clock, who):
-                return Conflict(int(np.nonzero(others & (last == packed))[0][0]), other)
+            ordered = self.releases.is_ordered(other.program, other.clock, who)
+            if not ordered or packed in self.releases.overtaken:
+                lane = int(np.nonzero(others & (last == packed))[0][0])
+                return Conflict(lane, other, "triton-early-release" if ordered else "triton-race")
         return None
 
 

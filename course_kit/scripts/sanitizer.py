@@ -23,6 +23,7 @@ KINDS: tuple[Kind, ...] = (
     "uninitialized",
     "race",
     "barrier-divergence",
+    "undefined",
 )
 EVERY_LANE = slice(None)
 
@@ -48,6 +49,8 @@ class Part:
     lanes: Lanes
     index: Ints
     width: int
+    low: int = 0  # no byte offset in the storage is below this, or above `high`
+    high: int = 0
 
 
 class Sanitizer:
@@ -91,6 +94,7 @@ class Sanitizer:
     def _within(self, part: Part, low: int, high: int) -> Iterator[Part]:
         region, width = part.region, part.width
         offsets = part.index - region.base
+        part.low, part.high = low - region.base, high - region.base
         if region.base in self.on_host:
             self._report_host(region, self.side(part.site))
         if low < region.base + region.start or high + width > region.base + region.end:
@@ -117,29 +121,31 @@ class Sanitizer:
         return offsets[~bad]
 
     def unwritten(self, part: Part, bits: NDArray[Any]) -> NDArray[np.bool_] | None:
-        """Report the lanes that read poison, and say which they are."""
+        """The lanes that read poison, if any do."""
         tag = part.region.allocation.tag
         if not (tag.blank and self.session.sanitize):
             return None
         blank = is_poison(bits, part.index)
         if tag.stored is not None:
             blank &= ~tag.stored[part.index * part.width]
-        if not blank.any():
-            return None
-        self._report(part, part.index[blank] * part.width, "uninitialized", "triton-unwritten")
-        return blank
+        return blank if blank.any() else None
+
+    def unwritten_read(self, part: Part, blank: NDArray[np.bool_]) -> Finding:
+        offsets = part.index[blank] * part.width
+        return self._finding(part, offsets, "uninitialized", "triton-unwritten")
 
     def race(self, part: Part, conflict: Conflict | None) -> None:
         if conflict is None:
             return
-        site = list(self.sites.values())[conflict.other.site]
-        other = replace(
-            self.side(site), block=program_id(conflict.other.program, self.scheduler.grid)
-        )
-        cause = "triton-same-value" if conflict.same_value else "triton-race"
-        severity: Severity = "warning" if conflict.same_value else "error"
+        block = program_id(conflict.other.program, self.scheduler.grid)
+        other = replace(self._side_at(conflict.other.site), block=block)
+        severity: Severity = "warning" if conflict.cause == "triton-same-value" else "error"
         offsets = part.index[[conflict.lane]] * part.width
-        self._report(part, offsets, "race", cause, other, severity)
+        self.add(self._finding(part, offsets, "race", conflict.cause, other, severity))
+
+    def lane_race(self, part: Part, lanes: NDArray[np.bool_], site: int) -> Finding:
+        offsets = part.index[lanes] * part.width
+        return self._finding(part, offsets, "race", "triton-no-barrier", self._side_at(site))
 
     def collision(self, part: Part, lost: NDArray[np.bool_]) -> None:
         self._report(part, part.index[lost][:1] * part.width, "race", "triton-lanes-collide")
@@ -151,6 +157,9 @@ class Sanitizer:
 
     def side(self, site: Site) -> Side:
         return Side(site.place, site.action, "program", self.scheduler.program.id)
+
+    def _side_at(self, site: int) -> Side:
+        return self.side(list(self.sites.values())[site])
 
     def add(self, finding: Finding) -> None:
         if self.session.sanitize:
@@ -167,7 +176,10 @@ class Sanitizer:
             finding = replace(finding, cause="triton-all-on-host", severity="warning")
         self.add(finding)
 
-    def _report(
+    def _report(self, part: Part, offsets: Ints, kind: Kind, cause: str) -> None:
+        self.add(self._finding(part, offsets, kind, cause))
+
+    def _finding(
         self,
         part: Part,
         offsets: Ints,
@@ -175,7 +187,7 @@ class Sanitizer:
         cause: str,
         other: Side | None = None,
         severity: Severity = "error",
-    ) -> None:
+    ) -> Finding:
         region = part.region
         offset = int(offsets.min()) - region.start
         width = region.width if region.name else part.width
@@ -190,9 +202,7 @@ class Sanitizer:
         }
         sides = (self.side(part.site), *([other] if other else []))
         size = offsets.size * part.width
-        self.add(
-            Finding(kind, cause, sides, severity, 1, self._buffer(region), offset, size, facts)
-        )
+        return Finding(kind, cause, sides, severity, 1, self._buffer(region), offset, size, facts)
 
     def _buffer(self, region: Region) -> Buffer:
         allocated = region.allocation.tag.allocated

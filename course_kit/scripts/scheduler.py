@@ -1,5 +1,6 @@
 """Run a grid's programs one after another, switching only when one waits for another."""
 
+import math
 import random
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
@@ -11,6 +12,7 @@ from course_kit.findings import Index
 from course_kit.scripts.ordering import Knowledge
 
 PATIENCE = 2000  # polls in a row that see no change, after which nobody is going to make one
+AT_EACH_END = 16
 
 
 class Deadlock(Exception):
@@ -37,7 +39,8 @@ class Scheduler:
         self.grid = grid
         self.resident = resident  # how many programs the chip holds at once
         self.seed = seed
-        self.ends_only = ends_only  # run just the first and last programs, where most faults are
+        # Whether to run just the first and last programs, where most faults are.
+        self.ends_only = ends_only and math.prod(grid) > 2 * AT_EACH_END
         self.changes = 0
         self.idle = 0
 
@@ -83,8 +86,8 @@ class Scheduler:
 
     def _order(self) -> Iterator[int]:
         count = self.grid[0] * self.grid[1] * self.grid[2]
-        if self.ends_only and count > 4:
-            yield from (1, 2, count - 1, count)
+        if self.ends_only:
+            yield from (*range(1, AT_EACH_END + 1), *range(count - AT_EACH_END + 1, count + 1))
             return
         shuffler = random.Random(self.seed)
         # A chip starts programs roughly in order, so only those that run together are shuffled.

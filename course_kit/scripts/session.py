@@ -23,6 +23,12 @@ class LaunchAborted(Exception):
     """A kernel was stopped by a fault, which is among the findings."""
 
 
+class LaunchRefused(Exception):
+    """A launch that a device refuses with an exception. It is a finding unless that is caught."""
+
+    finding: Finding
+
+
 def in_library(namespace: Mapping[str, object]) -> bool:
     module = namespace.get("__package__") or namespace.get("__name__")
     return str(module).partition(".")[0] in LIBRARIES
@@ -57,6 +63,8 @@ class Session:
     record: bool = False
     uses_taichi: bool = False
     on_trial: bool = False  # the autotuner is trying a configuration
+    updated: dict[str, bytes] = field(default_factory=dict)  # by the last trial, in place
+    may_skip_compiler: bool = True  # under TRITON_INTERPRET=1, which no answer may rely on
     on_finding: Callable[["Session"], None] = lambda session: None
     around_launch: Callable[["Session"], AbstractContextManager[object]] = nullcontext
     findings: tuple[Finding, ...] = ()

@@ -15,6 +15,21 @@ POISON = 0x7FFD  # in every 16 bits of unwritten memory: a NaN in every float ty
 exposed: WeakValueDictionary[int, torch.UntypedStorage] = WeakValueDictionary()
 
 
+class DeviceMemory:
+    """A storage's share of the pretend device, for as long as the storage lives."""
+
+    BLOCK = 512  # bytes, in which torch's allocator hands memory out
+    in_use = peak = 0
+
+    def __init__(self, size: int) -> None:
+        self.size = -(-size // self.BLOCK) * self.BLOCK
+        DeviceMemory.in_use += self.size
+        DeviceMemory.peak = max(DeviceMemory.peak, DeviceMemory.in_use)
+
+    def __del__(self) -> None:
+        type(self).in_use -= self.size
+
+
 @dataclass
 class Tag:
     device: str = "cpu"  # or cuda, musa, npu: three names for the one simulated device
@@ -24,6 +39,8 @@ class Tag:
     # A narrow integer can equal the poison by chance, so stores to those are kept byte by byte.
     stored: NDArray[np.bool_] | None = None
     kernel_output: bool = False
+    setting: bool = False  # a few numbers that an answer made from none of its data
+    memory: DeviceMemory | None = None
 
 
 def tag_of(storage: torch.UntypedStorage) -> Tag:

@@ -7,16 +7,25 @@ from collections.abc import Iterator
 from functools import partial
 from importlib.machinery import ModuleSpec
 from types import ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 
 from course_kit.chips import Chip
+from course_kit.errors import UnsupportedError
 from course_kit.scripts.session import note
+from course_kit.scripts.tags import DeviceMemory
+from course_kit.scripts.torch_autocast import accept_vendor_names
 from course_kit.scripts.torch_device import PretendDevice
 from course_kit.scripts.torch_operators import follow_custom_operators, refuse_tracing
 
 HostGenerator = torch.Generator  # before `install` replaces it
+REFUSED = {
+    "Graph capture and replay": "CUDAGraph graph graph_pool_handle make_graphed_callables",
+    "The state of torch's memory pool": (
+        "memory_reserved max_memory_reserved memory_stats memory_summary memory_snapshot"
+    ),
+}
 
 
 def _nothing(*args: Any, **kwargs: Any) -> None:
@@ -24,8 +33,27 @@ def _nothing(*args: Any, **kwargs: Any) -> None:
 
 
 @contextlib.contextmanager
-def _no_change(*args: Any) -> Iterator[None]:
+def _no_change(*args: Any, **kwargs: Any) -> Iterator[None]:
     yield
+
+
+def _refuse(feature: str, name: str, /, *args: Any, **kwargs: Any) -> NoReturn:
+    raise UnsupportedError(f"{feature} (`torch.cuda.{name}`) is not simulated. Use a real device.")
+
+
+def _refused(feature: str, name: str) -> type:
+    """A class, so that it can still be named in annotations and derived from."""
+    return type(name, (), {"__init__": partial(_refuse, feature, name)})
+
+
+def _reset_peak(device: Any = None) -> None:
+    DeviceMemory.peak = DeviceMemory.in_use
+
+
+def _switch_stream(stream: Any) -> Any:
+    if getattr(stream, "is_side_stream", False):
+        note("torch-streams")
+    return _no_change()
 
 
 class Event:
@@ -47,10 +75,17 @@ class Event:
 
 class Stream:
     cuda_stream = npu_stream = musa_stream = 0
-    __init__ = __exit__ = synchronize = wait_stream = wait_event = _nothing
+    __exit__ = synchronize = wait_stream = wait_event = _nothing
+
+    def __init__(self, *args: Any, is_side_stream: bool = True, **kwargs: Any) -> None:
+        self.is_side_stream = is_side_stream
 
     def __enter__(self) -> "Stream":
+        _switch_stream(self)
         return self
+
+    def query(self) -> bool:
+        return True
 
     def record_event(self, event: Event | None = None) -> Event:
         event = event or Event()
@@ -95,23 +130,40 @@ def _device_api(chip: Chip) -> dict[str, Any]:
         "set_rng_state": lambda state, device=None: torch.set_rng_state(state),
         "manual_seed": torch.default_generator.manual_seed,
         "manual_seed_all": torch.default_generator.manual_seed,
-        "current_stream": Stream,
-        "default_stream": Stream,
+        "memory_allocated": lambda device=None: DeviceMemory.in_use,
+        "max_memory_allocated": lambda device=None: DeviceMemory.peak,
+        "mem_get_info": lambda device=None: (chip.memory - DeviceMemory.in_use, chip.memory),
         "Stream": Stream,
         "Event": Event,
-        **dict.fromkeys(("device", "stream"), _no_change),
+        "device": _no_change,
+        **dict.fromkeys(("reset_peak_memory_stats", "reset_max_memory_allocated"), _reset_peak),
         **dict.fromkeys(
-            (
-                "init",
-                "synchronize",
-                "empty_cache",
-                "set_device",
-                "set_stream",
-                "reset_peak_memory_stats",
-            ),
-            _nothing,
+            ("current_stream", "default_stream"), partial(Stream, is_side_stream=False)
         ),
+        **dict.fromkeys(("stream", "set_stream"), _switch_stream),
+        **dict.fromkeys(("init", "synchronize", "empty_cache", "set_device"), _nothing),
+        **{name: _refused(what, name) for what, names in REFUSED.items() for name in names.split()},
     }
+
+
+def _without_profilers() -> None:
+    """Marks for a profiler do nothing where none is attached. torch's own would see no kernel."""
+    marks = ("range_push", "range_pop", "range_start", "range_end", "mark")
+    vars(torch.cuda.nvtx).update({name: partial(_nothing) for name in marks})
+    vars(torch.cuda.profiler).update(start=partial(_nothing), stop=partial(_nothing))
+    profile: Any = torch.autograd.profiler.profile
+    start = profile.__init__
+
+    def on_host_only(self: Any, *args: Any, **kwargs: Any) -> None:
+        if kwargs.get("use_cuda") or kwargs.get("use_device"):
+            raise UnsupportedError(
+                "torch.profiler cannot record a simulated device. Use a real one, or profile the "
+                "host alone with `activities=[torch.profiler.ProfilerActivity.CPU]`."
+            )
+        note("simulated-time")
+        start(self, *args, **kwargs)
+
+    profile.__init__ = on_host_only
 
 
 def _add_plugin(name: str, api: dict[str, Any]) -> None:
@@ -137,4 +189,6 @@ def install(chip: Chip) -> None:
     node.apply = mode.follow_backward(node.apply)
     follow_custom_operators(mode)
     refuse_tracing()
+    accept_vendor_names()
+    _without_profilers()
     mode.__enter__()  # type: ignore[no-untyped-call]

@@ -12,7 +12,8 @@ import torch.utils._device
 from torch.overrides import TorchFunctionMode
 
 from course_kit.scripts.session import user_line_if_any
-from course_kit.scripts.tags import Tag, exposed, poison, tag_of, tensors_in
+from course_kit.scripts.tags import DeviceMemory, Tag, exposed, poison, tag_of, tensors_in
+from course_kit.scripts.torch_autocast import autocast
 
 Function = Callable[..., Any]
 DEVICE_NAME = re.compile(r"(cuda|musa|npu)(?::(\d+))?")
@@ -59,6 +60,14 @@ def device_type(device: Any) -> str | None:
 
 def _tag(tensor: torch.Tensor) -> Tag:
     return tag_of(tensor.untyped_storage()) if tensor.layout == torch.strided else Tag()
+
+
+def _place(tensor: torch.Tensor, device: str) -> Tag:
+    tag = _tag(tensor)
+    tag.device = device
+    if device != "cpu" and tag.memory is None and tensor.layout == torch.strided:
+        tag.memory = DeviceMemory(tensor.untyped_storage().nbytes())
+    return tag
 
 
 def device_of(tensors: list[torch.Tensor]) -> str:
@@ -168,7 +177,7 @@ class PretendDevice(Poisoning):
         if moved is tensor and device != _tag(tensor).device:
             moved = super().call(torch.Tensor.clone, "clone", (tensor,), {})
         if moved is not tensor:
-            _tag(moved).device, _tag(moved).allocated = device, user_line_if_any()
+            _place(moved, device).allocated = user_line_if_any()
         return moved
 
     def _compute(self, func: Function, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
@@ -185,14 +194,17 @@ class PretendDevice(Poisoning):
         pinned = kwargs.pop("pin_memory", False)
         if name in ("backward", "grad"):
             return self._differentiate(func, device, args, kwargs)
+        if device != "cpu" and torch.is_autocast_enabled("cuda"):
+            func, args, kwargs = autocast(func, name, args, kwargs)
         if device != "cpu" and name in ACCUMULATING and "out" not in kwargs:
-            func = _in_float32(func, {tensor.dtype for tensor in inputs})
+            func = _in_float32(func, {each.dtype for each in tensors_in((args, *kwargs.values()))})
         result = super().call(func, name, args, kwargs)
         if name in ("tensor", "as_tensor") and inputs and result is inputs[0]:
             return self._move(result, device, (), {})
-        for tag in map(_tag, tensors_in(result)):
-            if tag.device == "cpu" and not any(tag is old for old in tags):
-                tag.device, tag.pinned, tag.allocated = device, pinned, user_line_if_any()
+        for tensor in tensors_in(result):
+            if (tag := _tag(tensor)).device == "cpu" and not any(tag is old for old in tags):
+                _place(tensor, device)
+                tag.pinned, tag.allocated = pinned, user_line_if_any()
         return result
 
     def _differentiate(self, func: Function, device: str, args: Any, kwargs: dict[str, Any]) -> Any:
@@ -202,7 +214,7 @@ class PretendDevice(Poisoning):
         finally:
             self.gradients_device = outer
         for gradient in tensors_in(gradients):
-            _tag(gradient).device = device
+            _place(gradient, device)
         return gradients
 
     def follow_backward(self, backward: Function) -> Function:
@@ -211,7 +223,7 @@ class PretendDevice(Poisoning):
         def followed(context: Any, *gradients: Any) -> Any:
             with torch._C.DisableTorchFunction():
                 for gradient in tensors_in(gradients):
-                    _tag(gradient).device = self.gradients_device
+                    _place(gradient, self.gradients_device)
             with self:
                 return backward(context, *gradients)
 

@@ -14,10 +14,11 @@ from triton.compiler.errors import CompileTimeAssertionFailure
 
 from course_kit.chips import Chip
 from course_kit.errors import CompileError
+from course_kit.findings import Finding, Side
 from course_kit.scripts import triton_hooks
 from course_kit.scripts.compiled import gpu_for, target_for
 from course_kit.scripts.launch import launch
-from course_kit.scripts.session import Session, note
+from course_kit.scripts.session import Session, note, user_line
 from course_kit.scripts.torch_device import device_object
 
 
@@ -67,9 +68,12 @@ def _try_configuration(call: Callable[[], object], quantiles: Sequence[float]) -
         # The autotuner keeps the benchmarker that it first met, and is now on a device.
         return list(triton.runtime.driver.active.get_benchmarker()(call, quantiles=quantiles))
     session.note("triton-autotune")
-    session.on_trial = True
+    session.on_trial, session.updated = True, {}
     try:
         call()
+        if first := session.updated:
+            call()  # A device times each configuration over many runs.
+            _report_repeated_update(session, first)
     except CompileError as error:
         if not isinstance(error.__cause__, CompileTimeAssertionFailure):
             raise
@@ -77,6 +81,13 @@ def _try_configuration(call: Callable[[], object], quantiles: Sequence[float]) -
     finally:
         session.on_trial = False
     return [0.0] * len(quantiles)
+
+
+def _report_repeated_update(session: Session, first: dict[str, bytes]) -> None:
+    """A warning, because a script may well tune on tensors that it then throws away."""
+    if names := [name for name in first if session.updated.get(name) != first[name]]:
+        side, facts = Side(session.place(*user_line()), "launch"), {"tensor": names[0]}
+        session.add(Finding("api-error", "triton-tuned-in-place", (side,), "warning", facts=facts))
 
 
 def _do_bench(

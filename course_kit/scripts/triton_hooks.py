@@ -1,18 +1,16 @@
-"""Every use of Triton's internals. Tested on Triton 3.2, 3.6 and 3.9.
+"""The way into Triton's internals, for the other `triton_` modules. Tested on 3.2, 3.6 and 3.9.
 
 Kernels stay real `JITFunction`s, so that the real compiler can judge them. For the length of a
 launch the language is switched over to Triton's interpreter, and its memory operations to ours.
 """
 
 import ast
-import dataclasses
 import inspect
+import re
 import sys
-from collections.abc import Callable
-from functools import cache, partial
+import tempfile
+from collections.abc import Callable, Iterator
 from importlib import import_module
-from pathlib import Path
-from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -21,13 +19,12 @@ from triton.runtime.jit import JITFunction
 
 from course_kit.errors import UnsupportedError
 from course_kit.scripts import numerics
-from course_kit.scripts.memory import Memory
-from course_kit.scripts.patches import ABSENT, Changes, apply, changed
+from course_kit.scripts.patches import changed
 from course_kit.scripts.pretend import unknown_triton
 from course_kit.scripts.private_names import missing_names
-from course_kit.scripts.session import note, user_line
 
-MEMORY_PRIMITIVES = ("load", "store", "atomic_rmw", "atomic_cas")
+ARGUMENT_TESTERS = ("triton.language.semantic", "triton.language.core")
+PTX_VERSION = 87  # the first that knows every chip in `chips`
 
 
 class AssertionFailed(Exception):
@@ -49,6 +46,7 @@ interpreter: Any = import_module("triton.runtime.interpreter")
 compiler: Any = import_module("triton.compiler")
 ir: Any = import_module("triton._C.libtriton").ir
 builder, Handle = interpreter.interpreter_builder, interpreter.TensorHandle
+Handle.undefined = None  # or the origins of its undefined lanes
 native_run = JITFunction.run
 
 
@@ -62,12 +60,19 @@ def numpy_type(dtype: Any) -> np.dtype[Any]:
 
 
 def scalar(value: Any, dtype: Any) -> Any:
-    return tl.tensor(Handle(np.array([value], numpy_type(dtype)), dtype), dtype)
+    return tl.tensor(Handle(np.array([value]).astype(numpy_type(dtype)), dtype), dtype)
 
 
 def kernel_value(argument: Any) -> Any:
-    """What a kernel sees for an integer, a descriptor, or an object with a `data_ptr`."""
+    """What a kernel sees for a descriptor, or an object with a `data_ptr`."""
     return interpreter._implicit_cvt(argument)
+
+
+def number_type(name: str) -> Any:
+    """The type that the compiler calls `i64` or `fp32`."""
+    if name in ("i1", "u1"):
+        return tl.int1
+    return tl.dtype(re.sub(r"^u(?=\d)", "uint", re.sub(r"^i(?=\d)", "int", name)))
 
 
 def enter_program(grid: tuple[int, ...], program: tuple[int, ...]) -> None:
@@ -80,155 +85,27 @@ def rewrite(tree: ast.AST) -> tuple[Any, dict[str, Any]]:
     return interpreter.ASTTransformer().visit(tree), vars(interpreter)
 
 
-@cache
-def language() -> Changes:
-    """What the interpreter changes in `triton.language`, which not every release undoes."""
-    classes = [
-        getattr(tl.core, name, tl.tensor) for name in ("tensor_descriptor_base", "condition")
-    ]
-    owners = dict.fromkeys([tl, tl.core, tl.math, tl.tensor, tl.dtype, *classes])
-    before = {owner: dict(vars(owner)) for owner in owners}
-    interpreter._patch_lang(SimpleNamespace(__globals__={"tl": tl, "core": tl.core}))
-    patched = [
-        (owner, name, value)
-        for owner, old in before.items()
-        for name, value in vars(owner).items()
-        if old.get(name, ABSENT) is not value
-    ]
-    apply([(owner, name, before[owner].get(name, ABSENT)) for owner, name, _ in patched])
-    return [*patched, *_repairs(), *_libdevice()]
+def tested_by_triton(depth: int) -> bool:
+    """Whether the caller's caller, `depth` frames up, is Triton asking `if other:` of an argument.
 
-
-def _repairs() -> Changes:
-    def convert(source: Any, dtype: Any, rounding: Any = None) -> Any:
-        toward_zero = getattr(rounding, "name", "") == "RTZ"
-        return Handle(numerics.convert(source.data, numpy_type(dtype), toward_zero), dtype.scalar)
-
-    def dot(a: Any, b: Any, total: Any, precision: Any, *_: Any) -> Any:
-        if a.dtype == tl.float32 and precision.name == "TF32":
-            note("triton-tf32")
-        wide = numerics.widen(total.data)
-        product = np.matmul(a.data.astype(wide.dtype), b.data.astype(wide.dtype))
-        return Handle((product + wide).astype(total.data.dtype), total.dtype.scalar)
-
-    def add_up(reduction: Any, block: Any) -> Any:
-        total = numerics.widen(block.handle.data).sum(reduction.axis, keepdims=reduction.keep_dims)
-        return reduction.to_tensor(np.asarray(total).astype(numpy_type(block.dtype)), block.dtype)
-
-    def require(condition: Any, message: str = "tl.assume") -> None:
-        if not condition.data.all():
-            raise AssertionFailed(message)
-
-    def refuse(*_: Any) -> None:
-        raise unknown_triton("it reaches memory in a way that the simulator cannot check")
-
-    raw = SimpleNamespace(
-        **{**vars(interpreter._interpreter), **dict.fromkeys(MEMORY_PRIMITIVES, refuse)}
-    )
-    # The overflow checks are computed and then dropped, at more than the cost of the kernel.
-    options = dataclasses.replace(builder.options, debug=True, sanitize_overflow=False)
-    return [
-        (interpreter, "_interpreter", raw),
-        (interpreter, "_get_np_dtype", numpy_type),
-        (interpreter.ReduceOps, "sum", add_up),
-        (builder, "options", options),
-        (builder, "cast_impl", convert),
-        (builder, "create_fp_to_fp", convert),
-        (builder, "create_dot", dot),
-        (builder, "create_assert", require),
-        (builder, "create_assume", require),
-        (builder, "get_bf16", lambda value: scalar(value, tl.bfloat16).handle),
-        (builder, "create_dot_scaled", partial(_lacking, "tl.dot_scaled")),
-        (builder, "create_atomic_poll", partial(_lacking, "tl.atomic_poll")),
-        (tl.tensor, "__index__", lambda self: int(self.handle.data.item())),
-        (tl.tensor, "T", property(lambda self: tl.trans(self, 1, 0))),
-        (tl, "static_print", lambda *args, **kwargs: None),  # The compiler has printed it.
-    ]
-
-
-def _lacking(feature: str, *_: Any) -> None:
-    raise NotImplementedError(f"{feature} is not simulated")
-
-
-def _libdevice() -> Changes:
-    def call(name: str, *args: Any) -> Any:
-        if name not in numerics.LIBDEVICE:
-            _lacking(f"libdevice.{name}")
-        blocks = [arg for arg in args if isinstance(arg, tl.tensor)] or [scalar(0, tl.float32)]
-        dtype, shape = (
-            blocks[0].dtype,
-            max((block.type for block in blocks), key=lambda each: each.is_block()),
-        )
-        like = numerics.widen(blocks[0].handle.data).dtype
-        values = [
-            numerics.widen(arg.handle.data)
-            if isinstance(arg, tl.tensor)
-            else np.array([getattr(arg, "value", arg)], like)
-            for arg in args
-        ]
-        result = numerics.LIBDEVICE[name](*values)
-        dtype = tl.int1 if result.dtype == np.bool_ else dtype
-        full = tl.block_type(dtype, list(result.shape)) if shape.is_block() else dtype
-        return tl.tensor(Handle(result.astype(numpy_type(dtype)), dtype), full)
-
-    import_module("triton.language.extra.libdevice")
-    return [
-        (module, name, partial(call, name))
-        for path, module in list(sys.modules.items())
-        if path.startswith("triton.language.extra") and path.endswith(".libdevice")
-        for name, value in vars(module).items()
-        if isinstance(value, FunctionType)
-    ]
-
-
-def memory_operations(memory: Memory, unused_atomics: set[tuple[str, int]]) -> Changes:
-    def load(
-        pointers: Any, mask: Any, other: Any, *hints: Any, is_volatile: bool = False, **_: Any
-    ) -> Any:
-        dtype = pointers.get_element_ty()
-        volatile = is_volatile or any(hint is True for hint in hints)
-        data = memory.load(pointers.data, _data(mask), _data(other), numpy_type(dtype), volatile)
-        return Handle(data, dtype)
-
-    def store(pointers: Any, values: Any, mask: Any, *_: Any) -> None:
-        memory.store(pointers.data, _data(mask), values.data, numpy_type(pointers.get_element_ty()))
-
-    def atomic(name: str, pointers: Any, mask: Any, order: Any, *operands: Any) -> Any:
-        dtype = operands[0].dtype.scalar if operands else pointers.get_element_ty()
-        values = [operand.data for operand in operands]
-        used = user_line() not in unused_atomics
-        data = memory.atomic(
-            name, pointers.data, _data(mask), values, numpy_type(dtype), order.name, used
-        )
-        return Handle(data, dtype)
-
-    operations = {
-        "masked_load": load,
-        "masked_store": store,
-        "load": lambda at, *hints: load(at, None, None, *hints),
-        "store": lambda at, values, *_: store(at, values, None),
-        "atomic_rmw": lambda op, at, value, mask, order, _: atomic(op.name, at, mask, order, value),
-        "atomic_cas": lambda at, old, new, order, _: atomic("CAS", at, None, order, old, new),
-        "atomic_load": lambda at, mask, order, _: atomic("LOAD", at, mask, order),
-        "atomic_store": lambda at, value, mask, order, _: atomic("XCHG", at, mask, order, value),
-    }
-    return [(builder, f"create_{name}", operation) for name, operation in operations.items()]
-
-
-def _data(handle: Any) -> Any:
-    return None if handle is None else handle.data
+    It means "was one given", which the interpreter would answer with a scalar's value.
+    """
+    return sys._getframe(depth + 1).f_globals.get("__name__") in ARGUMENT_TESTERS
 
 
 def has_gpu_compiler() -> bool:
     return "nvidia" in import_module("triton.backends").backends
 
 
-def specialize(kernel: Any, compile_with: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+def specialize(
+    kernel: Any, chip: str, compile_with: Callable[..., Any], args: Any, kwargs: Any
+) -> Any:
     """Bind arguments as a launch does, calling `compile_with` for a combination that is new."""
-    if "_kit_twin" not in vars(kernel):  # The kernel's own cache may hold a real device's code.
-        kernel._kit_twin = JITFunction(kernel.fn, do_not_specialize=kernel.do_not_specialize)
+    twins = vars(kernel).setdefault("_kit_twins", {})  # Its own cache may hold a device's code.
+    if chip not in twins:
+        twins[chip] = JITFunction(kernel.fn, do_not_specialize=kernel.do_not_specialize)
     with changed([(compiler, "compile", compile_with)]):
-        return native_run(kernel._kit_twin, *args, grid=(1,), warmup=True, **kwargs)
+        return native_run(twins[chip], *args, grid=(1,), warmup=True, **kwargs)
 
 
 def _toolchain(target: Any, options: dict[str, Any]) -> tuple[Any, Any, Any]:
@@ -248,18 +125,50 @@ def front_end(source: Any, target: Any, options: dict[str, Any]) -> str:
     return str(source.make_ir(*settings, backend.get_module_map(), context))
 
 
-def back_end(
-    path: Path, target: Any, options: dict[str, Any]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Each later stage's output down to the cubin, and the facts that they gathered."""
+def _lower(
+    text: str, target: Any, options: dict[str, Any], metadata: dict[str, Any]
+) -> Iterator[tuple[str, Any]]:
+    """Each later stage's name and output, as it is asked for. They note facts in `metadata`."""
     backend, parsed, context = _toolchain(target, options)
     stages: dict[str, Any] = {}
     languages = getattr(import_module("triton.backends.compiler"), "Language", None)
     backend.add_stages(stages, parsed, *([languages.TRITON] if languages else []))
-    module = ir.parse_mlir_module(str(path), context)
+    with tempfile.NamedTemporaryFile(suffix=".ttir", buffering=0) as file:
+        file.write(text.encode())
+        module = ir.parse_mlir_module(file.name, context)
     module.context = context
-    outputs, metadata = {}, {"target": target, **vars(parsed)}
+    metadata.update(target=target, **vars(parsed))
     for name, stage in stages.items():
         module = stage(module, metadata)
+        yield name, module
+
+
+def back_end(
+    text: str, target: Any, options: dict[str, Any], last: str = ""
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Each later stage's output down to `last` or the cubin, and the facts that they gathered."""
+    outputs: dict[str, Any] = {}
+    metadata: dict[str, Any] = {}
+    for name, module in _lower(text, target, options, metadata):
         outputs[name] = module if isinstance(module, bytes) else str(module)
+        if name == last:
+            break
     return outputs, metadata
+
+
+def shared_bytes(text: str, target: Any, options: dict[str, Any]) -> int:
+    """The shared memory that a kernel needs, without the stages from LLVM on, which are slow."""
+    stages = _lower(text, target, options, {})
+    module = next(module for name, module in stages if name == "ttgir")
+    library = import_module("triton._C.libtriton")
+    manager = ir.pass_manager(module.context)
+    library.passes.convert.add_scf_to_cf(manager)
+    if allocate := getattr(library.nvidia.passes.ttgpuir, "add_allocate_shared_memory_nv", None):
+        allocate(manager, target.arch, PTX_VERSION)
+    else:
+        library.passes.ttgpuir.add_allocate_shared_memory(manager)
+    try:
+        manager.run(module, "shared memory")
+    except TypeError:  # Older releases take no name.
+        manager.run(module)
+    return int(module.get_int_attr("ttg.shared") or module.get_int_attr("triton_gpu.shared") or 0)

@@ -32,6 +32,7 @@ COPIES = re.compile(
 # A few steer the launches. With more, Python could do the sums itself.
 READS_A_NUMBER = re.compile(r"item|__(int|float|bool|index|format)__")
 MAX_NUMBERS_READ = 256
+MAX_SETTING_SIZE = 16  # elements: enough for a shape, or for block sizes to choose among
 EXEMPT_CALLERS = ("course_kit.", "triton.")
 
 
@@ -56,15 +57,18 @@ class Referee(TorchFunctionMode):
         name = getattr(func, "__name__", "")
         if _called_by_kit():
             return func(*args, **kwargs or {})
+        inputs = tensors_in((args, *(kwargs or {}).values()))
+        if all(_is_setting(tensor) for tensor in inputs):
+            return _work_out_setting(name, func(*args, **kwargs or {}), args)
+        if inputs and ((name.endswith("_") and name[:2] != "__") or name == "__set__"):
+            _tag(inputs[0]).setting = False
         self.numbers_read += bool(READS_A_NUMBER.fullmatch(name))
         if self.numbers_read > MAX_NUMBERS_READ:
             raise _torch_computes(name)
-        copies = COPIES.fullmatch(name)
-        gathers = name == "__getitem__" and _has_index_list(args[1])
-        if gathers or not (copies or ALLOWED.fullmatch(name) or _only_fills(name, args)):
+        if _computes(name, args):
             raise _torch_computes(name)
         result = func(*args, **kwargs or {})
-        if copies and _tag(result) is not _tag(args[0]):
+        if COPIES.fullmatch(name) and _tag(result) is not _tag(args[0]):
             # A copy of a rearranged view would be a transpose or a gather done by torch.
             if not (args[0].is_contiguous() or any(args[0] is given for given in self.given)):
                 raise _torch_computes(name)
@@ -94,6 +98,28 @@ class Referee(TorchFunctionMode):
         if value.numel() and not _tag(value).kernel_output:
             raise RuleBroken("The answer returned a tensor that none of its kernels stores to.")
         return self.buffer(value.float() if value.dtype == torch.bfloat16 else value)
+
+
+def _computes(name: str, args: Any) -> bool:
+    if name == "__getitem__" and _has_index_list(args[1]):
+        return True
+    return not (COPIES.fullmatch(name) or ALLOWED.fullmatch(name) or _only_fills(name, args))
+
+
+def _is_setting(tensor: torch.Tensor) -> bool:
+    return _tag(tensor).setting and not _tag(tensor).kernel_output
+
+
+def _work_out_setting(name: str, result: Any, args: Any) -> Any:
+    """torch may compute with a few numbers that come from no data, as for a block size."""
+    for tensor in tensors_in(result):
+        with torch._C.DisableTorchFunction():
+            small = tensor.numel() <= MAX_SETTING_SIZE
+        if small:
+            _tag(tensor).setting = True
+        elif _computes(name, args):
+            raise _torch_computes(name)
+    return result
 
 
 def _called_by_kit() -> bool:

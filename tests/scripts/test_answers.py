@@ -96,6 +96,8 @@ def test_finding_names_the_answer_and_survives_windows_line_ends():
         ("return torch.from_numpy(x.cpu().numpy() * 2)", "`cpu`"),
         ("return out[[2, 1, 0]]", "`getitem`"),
         ("return out.expand(2, 3).t().contiguous()", "`contiguous`"),
+        ("return torch.zeros(3, device=x.device).add_(x)", "`add`"),
+        ("return torch.arange(100)", "`arange`"),
         ("return x.clone()", "none of its kernels stores to"),
         ("return {}", "returned a dict"),
         ("return 1 / 0", "my answer.py:13: ZeroDivisionError"),
@@ -143,15 +145,22 @@ def test_an_autotuner_needs_one_configuration_that_fits(widths, fits):
 
     results = run(text.replace("tl.constexpr", "tl.constexpr, WIDTH: tl.constexpr"))
 
-    assert results[0].report.status == "ok"
+    assert [finding.cause for finding in results[0].report.findings] == (
+        [] if fits else ["triton-does-not-fit"]
+    )
     assert (compile_error(results) == "") == fits
 
 
-def test_kernel_that_only_the_last_stages_refuse():
-    results = run(hungry_answer("1024"))
+def test_answer_may_test_itself_and_choose_its_block_with_torch():
+    block = "int(2 ** torch.tensor(x.shape).prod().log2().ceil().clamp(min=3))"
+    text = ANSWER.replace("BLOCK=8", f"BLOCK={block}") + (
+        "x = torch.randn(8, device='cuda')\nassert torch.allclose(double(x), 2 * x)\n"
+    )
 
-    assert results[0].report.status == "ok"
-    assert "my answer.py:6: error: double_kernel needs" in compile_error(results)
+    [result] = run(text)
+
+    assert (result.error, result.launches, result.returned[0].tolist()) == ("", 1, [2, 4, 6])
+    assert [line.bytes for line in result.traffic] == [12, 12]
 
 
 @pytest.mark.needs("taichi")

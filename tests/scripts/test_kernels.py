@@ -8,7 +8,10 @@ from tests.scripts.other_tritons import PROGRAMS, run_on
 
 pytestmark = [pytest.mark.slow, pytest.mark.needs("torch", "triton")]
 
-FILES = [PROGRAMS / "faults.py", PROGRAMS / "language.py"]
+FILES = [
+    PROGRAMS / f"{name}.py"
+    for name in ("faults", "language", "undefined_lanes", "lane_order", "device_limits")
+]
 
 
 def marked_cases():
@@ -39,6 +42,7 @@ def test_case(outcomes, name, marks):
     outcome = outcomes[name]
 
     assert not outcome["failure"], outcome["failure"]
+    assert not outcome["unworded"]
     assert outcome["findings"] == [[cause, line] for mark, cause, line in marks if mark == "FINDS"]
     refusals = [rf"{error} .*\.py:{line}: " for mark, error, line in marks if mark == "REFUSED"]
     assert re.match(refusals[0] if refusals else "$", outcome["refusal"])

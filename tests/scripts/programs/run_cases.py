@@ -4,13 +4,21 @@ import json
 import runpy
 import sys
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 from course_kit.chips import DEFAULT_CHIPS
 from course_kit.errors import KitError
 from course_kit.render.explain import explain
 from course_kit.scripts.pretend import pretend_device
-from course_kit.scripts.session import Session
+from course_kit.scripts.session import LaunchRefused, Session
+
+
+def is_worded(finding):
+    """A sentence that lacks a fact gives way to the general one of its kind."""
+    own, general = explain(finding), explain(replace(finding, cause=""))
+    return own.headline != general.headline and own.why != general.why
+
 
 chip = DEFAULT_CHIPS["cuda"]
 pretend_device(chip)
@@ -23,6 +31,8 @@ for file in sys.argv[2:]:
         refusal = failure = ""
         try:
             case()
+        except LaunchRefused as error:
+            session.add(error.finding)
         except KitError as error:
             refusal = f"{type(error).__name__} {error}"
         except Exception:
@@ -31,6 +41,7 @@ for file in sys.argv[2:]:
             "findings": [[each.cause, each.place.line] for each in session.findings],
             "headlines": [explain(each).headline for each in session.findings],
             "buffers": [explain(each).buffer for each in session.findings],
+            "unworded": [each.cause for each in session.findings if not is_worded(each)],
             "refusal": refusal,
             "failure": failure,
         }
