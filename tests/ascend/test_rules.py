@@ -24,6 +24,7 @@ KINDS = {
 WARNINGS = {"tensor-leak", "leak", "flag-left-set", "same-value", "stale-cache"}
 # Their causes are errors in other cases.
 WARNING_CASES = {"still_cached", "copy_after_barrier", "scalar_tail", "in_place_by_luck"}
+WARNING_CASES |= {"shifted_down"}
 
 
 def marks(file):
@@ -98,6 +99,7 @@ def test_findings_use_the_learners_names():
         ("order.asc", "shared_output", SUM_OF_X),
         ("order.asc", "pass_through", SUM_OF_X),
         ("order.asc", "two_stages", SUM_OF_X),
+        ("operands.asc", "mode_before_pipe", SUM_OF_X),
         ("host.asc", "none", 2 * SUM_OF_X),
     ],
 )

@@ -29,6 +29,8 @@ def with_kernel(statement, before=""):
         ("f = expf(f);", "#include <math.h>", 6, "use the vector function exp"),
         ("n = std::min<uint32_t>(n, 8);", "#include <algorithm>", 6, "min(a, b)"),
         ("auto* p = (float*)x;", "", 6, "drops __gm__"),
+        ("uint8_t* p = x + 4;", "", 6, "declare it __gm__"),
+        ("first(n, &x[1]);", "__aicore__ void first(int, uint8_t* p) {}", 6, "'p' __gm__"),
         ("int* p = new int[4];", "", 6, "no heap"),
         ("std::vector<int> v;", "", 6, "std::vector is for the host"),
         ("half_of(f);", "float half_of(float v) { return v / 2; }", 6, "declare it __aicore__"),
@@ -86,7 +88,7 @@ def test_scalar_arithmetic_that_the_chip_has_runs():
     report, output = run("scalars.asc")
 
     assert (report.status, report.findings) == ("ok", ())
-    assert output == "3 7 2.5 0.25 2.25 68 2 3 1 7 1 0\n"
+    assert output == "3 7 2.5 0.25 2.25 68 2 3 1 7 1 2.5 0\n"
 
 
 def test_an_older_chip_has_no_padded_copy():

@@ -13,6 +13,7 @@ from course_kit.sim.rewrite.unit import Unit
 
 # Patterns are matched against a function's tokens, joined by single spaces.
 _NUMBER = r"(?:u?int\d+_t|int|char|float|half|bfloat16_t)"
+_GLOBAL_POINTER = r"__gm__ \w+ \*"
 _HEAP = r"(?<![.>:] )\b(?:new(?= \w)|malloc(?= \())"
 _DOUBLE = r"(?<!constexpr )(?<!const )\bdouble \w|(?<!sizeof )\( double \)|static_cast < double >"
 
@@ -37,17 +38,26 @@ def check_device_code(
         for at in range(*function.body):
             if unit.word(at) in named and unit.word(at + 1) == "(":
                 _check_call(unit, function, at, named[unit.word(at)], library_has)
+                _check_pointer_arguments(unit, at, named[unit.word(at)], line, library_has)
 
 
 def _forbidden(line: str, chip: Chip) -> Iterator[tuple[str, str]]:
     yield _HEAP, "an AI Core has no heap. Take memory from a TPipe or a LocalMemAllocator"
-    pointers = _variables(line, r"__gm__ \w+ \*")
+    pointers = _variables(line, _GLOBAL_POINTER)
     yield (
         rf"\( {_NUMBER} \* \) (?:{pointers})\b|\w+_cast < {_NUMBER} \* > \( (?:{pointers})\b",
         "this cast drops __gm__. Write it in the cast too, as in (__gm__ float*)",
     )
+    yield (
+        rf"(?<!__gm__ )(?<!__gm__ const )\b{_NUMBER} \* \w+ = {_address_from(pointers)}",
+        "this pointer leads to global memory, so declare it __gm__",
+    )
     if chip.arch != "dav-3510":
         yield _DOUBLE, f"{chip.name} has no double. Use float"
+
+
+def _address_from(pointers: str) -> str:
+    return rf"(?:& (?:{pointers}) \[|(?:{pointers})(?:$| [-+;] ))"
 
 
 def _variables(line: str, type_pattern: str) -> str:
@@ -76,3 +86,38 @@ def _check_call(
             raise unit.error(at, f"'{name}' is called on the device, so declare it __aicore__")
     elif list(namesakes) == [caller] and not caller.is_kernel and not library_has(name):
         raise unit.error(at, f"'{name}' calls itself, and an AI Core has no recursion. Use a loop")
+
+
+def _check_pointer_arguments(
+    unit: Unit,
+    at: int,
+    namesakes: Sequence[Function],
+    caller: str,
+    library_has: Callable[[str], bool],
+) -> None:
+    """A parameter without __gm__ points into the core's own stack."""
+    if len(namesakes) > 1:
+        return
+    parameters, arguments = _listed(unit, namesakes[0].parameters), _listed(unit, at + 1)
+    for parameter, argument in zip(parameters, arguments, strict=False):
+        if not re.fullmatch(rf"(?:const )?{_NUMBER} \* \w+", parameter):
+            continue
+        pointers = _variables(caller, _GLOBAL_POINTER)
+        is_global = re.match(_address_from(pointers), argument)
+        if is_global and not library_has(unit.word(at)):
+            raise unit.error(
+                at,
+                f"'{unit.word(at)}' is given global memory, so declare its parameter "
+                f"'{parameter.split()[-1]}' __gm__",
+            )
+
+
+def _listed(unit: Unit, opening: int) -> Iterator[str]:
+    """The items between two brackets."""
+    start = at = opening + 1
+    end = unit.past(opening) - 1
+    while at <= end:
+        if at == end or unit.word(at) == ",":
+            yield " ".join(unit.words[start:at])
+            start = at + 1
+        at = max(unit.past(at), unit.past_angles(at))

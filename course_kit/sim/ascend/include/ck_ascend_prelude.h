@@ -35,4 +35,4 @@ extern const int32_t block_idx asm("blockIdx"), block_num asm("gridDim");
 #define __ck_cube_cores_0
 #define __ck_cube_cores_1 __cube__
 #define __forceinline__ inline
-#define __CCE_AICORE__ 220
+#define __CCE_AICORE__ (__NPU_ARCH__ == 2002 ? 200 : __NPU_ARCH__ == 3510 ? 310 : 220)

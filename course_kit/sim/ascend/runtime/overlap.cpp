@@ -67,6 +67,12 @@ void check_repeats_apart(Instruction& instruction, const Sweep& sweep, const Ope
     misuse("ascend-repeats-overlap", instruction.step.site, instruction.step.call)
         .in(instruction.buffer_of(destination))
         .report();
+  } else if (sweep.by_count() && size_of(destination.type) == size_of(source.type) && to != from &&
+             std::abs(to - from) <
+                 std::min<int64_t>(kRepeatBytes, sweep.count() * size_of(source.type))) {
+    // The vendor forbids a partial overlap within a repeat too, though it is read before it is
+    // written.
+    shared_operands(instruction, destination).warn();
   }
 }
 

@@ -127,6 +127,10 @@ void reset_buffers() {
   self.queues.clear();
   self.events_taken.clear();
   self.pipe_bytes = self.pipe_buffers = 0;
+  // It resets the core's modes too.
+  self.atomic = Atomic::kOff;
+  count_mask(false);
+  set_mask_length(128);
 }
 
 Local allocate_tensor(uint32_t id) {
