@@ -80,6 +80,21 @@ def test_every_wording_has_a_case():
     assert worded - {case.values[2] for case in CASES} == tested_elsewhere
 
 
+@pytest.mark.parametrize(
+    ("name", "total"),
+    [("scalar_maximum", 14), ("scalar_index", 7), ("scalar_padding", 20), ("pointer_maximum", 1)],
+)
+def test_an_unwritten_scalar_is_an_error_only_if_it_matters(name, total):
+    lines = (PROGRAMS / "memory.asc").read_text().splitlines()
+    faulty, _ = run("memory.asc", name, "faulty")
+    repaired, output = run("memory.asc", name, "repaired")
+
+    [finding] = faulty.findings
+    assert (finding.kind, finding.severity) == ("uninitialized", "error")
+    assert lines[finding.place.line - 1].endswith(f"{name} follows this")
+    assert (repaired.status, output) == ("ok", f"{total}\n")
+
+
 def test_findings_use_the_learners_names():
     report, _ = run("memory.asc", "local_overrun", "faulty")
 

@@ -30,7 +30,7 @@ def with_kernel(statement, before=""):
         ("n = std::min<uint32_t>(n, 8);", "#include <algorithm>", 6, "min(a, b)"),
         ("auto* p = (float*)x;", "", 6, "drops __gm__"),
         ("uint8_t* p = x + 4;", "", 6, "declare it __gm__"),
-        ("first(n, &x[1]);", "__aicore__ void first(int, uint8_t* p) {}", 6, "'p' __gm__"),
+        ("Peek(n, &x[1]);", "__aicore__ void Peek(int, uint8_t* p) {}", 6, "'p' __gm__"),
         ("int* p = new int[4];", "", 6, "no heap"),
         ("std::vector<int> v;", "", 6, "std::vector is for the host"),
         ("half_of(f);", "float half_of(float v) { return v / 2; }", 6, "declare it __aicore__"),

@@ -184,11 +184,7 @@ class Trials {
 
 }  // namespace
 
-bool follows_values() {
-  // Ascend's model follows the lanes of its vectors by itself.
-  static const bool follows = settings.sanitize && build_text("language") != "ascendc";
-  return follows;
-}
+bool follows_values() { return settings.sanitize; }
 
 void stand_in_for(FirstRead& read, Address address, size_t bytes, Buffer* buffer) {
   if (!follows_values()) return read.settle(Reached::kResult);

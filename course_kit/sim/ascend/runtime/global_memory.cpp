@@ -3,6 +3,7 @@
 #include "access.h"
 #include "block.h"
 #include "data_cache.h"
+#include "following.h"
 #include "junk.h"
 #include "races.h"
 #include "trace/trace.h"
@@ -42,6 +43,7 @@ bool access_global(Instruction& instruction, ck::Address address, int64_t bytes,
   if (address < kNullPage) misuse("ascend-no-global-buffer", step.site, step.call).stop();
   ck::running.wrote |= action != ck::Action::kRead;
   if (!ck::settings.instrumented) return false;
+  ck::address_trail += address + bytes;
   ck::Buffer* const buffer = ck::locate_access(address, bytes, action, step.site);
   if (!buffer) return false;
 

@@ -3,6 +3,8 @@
 #include <map>
 #include <tuple>
 
+#include "carried.h"
+#include "following.h"
 #include "unwritten.h"
 
 namespace __ck::ascend {
@@ -17,6 +19,7 @@ struct Origin {
   ck::Described buffer;
   int64_t offset;
   Type type;
+  ck::FirstRead* computed_from;  // if an earlier launch's scalar code made it from junk
 };
 
 struct Stain {
@@ -29,25 +32,36 @@ std::map<std::tuple<ck::Pc, ck::Pc, unsigned, int64_t>, OriginId> known_origins;
 ck::Spans<Stain> stains;
 std::vector<std::pair<ck::Address, ck::Address>> unsettled_stains;
 
-OriginId add_origin(const Step& read, const ck::Described& buffer, int64_t offset, Type type) {
+OriginId add_origin(const Step& read, const ck::Described& buffer, int64_t offset, Type type,
+                    ck::FirstRead* computed_from = nullptr) {
   const bool full = origins.size() > kMostOrigins;
   OriginId& id =
       known_origins[{read.site, buffer.allocated_at, full ? 0 : blockIdx.x, full ? 0 : offset}];
   if (id) return id;
-  origins.push_back({read, blockIdx.x, buffer, offset, type});
+  origins.push_back({read, blockIdx.x, buffer, offset, type, computed_from});
   return id = origins.size() - 1;
+}
+
+const char* cause_of(const Origin& origin) {
+  if (origin.buffer.space == std::string_view("ub")) return "ascend-unwritten-local";
+  return origin.read.atomic ? "ascend-unwritten-total" : "ascend-unwritten-global";
 }
 
 Fault blame(OriginId id) {
   const Origin& origin = origins[id];
   const int size = size_of(origin.type);
-  const bool is_local = origin.buffer.space == std::string_view("ub");
-  const char* cause = is_local             ? "ascend-unwritten-local"
-                      : origin.read.atomic ? "ascend-unwritten-total"
-                                           : "ascend-unwritten-global";
-  return Fault("uninitialized", cause)
+  return Fault("uninitialized", cause_of(origin))
       .at(origin.read, origin.read.atomic ? "atomic" : "read", origin.core)
       .in(origin.buffer, origin.offset / size * size, size);
+}
+
+// The junk has reached a result. `use` adds the place to its finding.
+template <class Use>
+void convict(OriginId id, Use use) {
+  if (ck::FirstRead* read = origins[id].computed_from) return read->settle(ck::Reached::kResult);
+  Fault fault = blame(id);
+  use(fault);
+  fault.report();
 }
 
 std::optional<Stain> stain_at(ck::Address address) {
@@ -62,8 +76,9 @@ bool is_stained(ck::Address address) { return stain_at(address) && ck::byte_is_p
 bool blame_stain(ck::Address address, ck::Pc site) {
   const std::optional<Stain> found = stain_at(address);
   if (!found || ck::work_was_lost()) return false;
-  Fault fault = blame(found->origin);
-  (ck::on_device ? fault.at(site, "read") : fault.at_host(site, "read")).report();
+  convict(found->origin, [&](Fault& fault) {
+    ck::on_device ? fault.at(site, "read") : fault.at_host(site, "read");
+  });
   return true;
 }
 
@@ -79,14 +94,33 @@ OriginId global_junk(const Step& read, ck::Address address, Type type, OriginId 
   const ck::Buffer& buffer = *ck::nearest_buffer(address);
   const int64_t offset = address - buffer.base;
   if (!ck::is_unwritten(buffer, offset, size_of(type))) return 0;
-  return before ? before : add_origin(read, ck::describe(buffer), offset, type);
+  return before ? before
+                : add_origin(read, ck::describe(buffer), offset, type, ck::read_behind(address));
 }
 
 void report_junk(OriginId origin, const Step& use) {
   if (!sanitizing() || ck::work_was_lost()) return;
-  Fault fault = blame(origin);
-  if (origins[origin].read.site != use.site) fault.at(use, "read");
-  fault.report();
+  convict(origin, [&](Fault& fault) {
+    if (origins[origin].read.site != use.site) fault.at(use, "read");
+  });
+}
+
+uint64_t follow_junk(OriginId id, const Step& use, Type type, uint64_t bits, uint64_t junk) {
+  if (!sanitizing() || ck::work_was_lost()) return bits;
+  const Origin& origin = origins[id];
+  ck::FirstRead* read = origin.computed_from;
+  if (!read) {
+    // A comparison's result ends in bits that are there to be ignored.
+    const bool is_part = ~junk << (64 - 8 * size_of(type));
+    read = &ck::first_read_at(cause_of(origin), origin.read.site, use.site,
+                              is_part ? ck::IfUnused::kNothing : ck::IfUnused::kWarning);
+    Fault fault = blame(id);
+    if (origin.read.site != use.site) fault.at(use, "read");
+    fault.fact("read", read->id).fact("is_quiet", is_part).report();
+  }
+  uint64_t stand_in = bits;
+  ck::stand_in_for(*read, ck::address_of(&stand_in), size_of(type));
+  return (bits & ~junk) | (stand_in & junk);
 }
 
 void stain(ck::Address begin, ck::Address end, OriginId origin, bool is_padding) {
@@ -122,7 +156,7 @@ void check_download(ck::Address begin, size_t bytes, ck::Pc site) {
   bool reported = false;
   stains.each(begin, begin + bytes, [&](uint64_t from, uint64_t to, const Stain& stain) {
     if (reported || stain.is_padding || !ck::all_poison(from, to - from)) return;
-    blame(stain.origin).at_host(site, "read").report();
+    convict(stain.origin, [&](Fault& fault) { fault.at_host(site, "read"); });
     reported = true;
   });
   // The host's reads of this data would only say the same again.

@@ -8,8 +8,12 @@ namespace __ck::ascend {
 
 OriginId local_origin(const Step& read, const Buffer& buffer, int64_t offset, Type type);
 
-// The running core's scalar unit, or an address, depends on junk.
+// An address depends on junk.
 void report_junk(OriginId origin, const Step& use);
+
+// The scalar unit takes an element of which the bits in `junk` are. Gives the bits to go on with:
+// the engine tries others later, and so finds out whether they matter.
+uint64_t follow_junk(OriginId origin, const Step& use, Type type, uint64_t bits, uint64_t junk);
 
 // Junk that a core has copied out. Padding is junk at the end of an otherwise good copy.
 void stain(ck::Address begin, ck::Address end, OriginId origin, bool is_padding);

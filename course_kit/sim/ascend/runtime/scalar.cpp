@@ -42,10 +42,8 @@ uint64_t cast_scalar(float value, Type to, Round mode) { return from_number(to, 
 uint64_t get_local(Operand source) {
   Instruction instruction(CK_CALLER, "GetValue", Pipe::kScalar);
   const Lane lane = instruction.read(source, elements(source, 0, 1))[0];
-  // The junk bits of a comparison's result are those of lanes that the kernel will ignore.
-  const uint8_t worst = lane.junk >> __builtin_ctzll(lane.junk | uint64_t(1) << 63) / 8 * 8;
-  if (worst == 0xff) report_junk(lane.origin, instruction.step);
-  return lane.bits;
+  if (!lane.junk) return lane.bits;
+  return follow_junk(lane.origin, instruction.step, source.type, lane.bits, lane.junk);
 }
 
 void set_local(Operand destination, uint64_t bits) {
@@ -59,7 +57,8 @@ uint64_t get_global(const void* pointer, Type type) {
   const ck::Address address = ck::address_of(pointer);
   if (access_global(instruction, address, size_of(type), ck::Action::kRead)) {
     const OriginId origin = global_junk(instruction.step, address, type);
-    if (origin) report_junk(origin, instruction.step);
+    if (origin)
+      return follow_junk(origin, instruction.step, type, load(pointer, type), ~uint64_t(0));
   }
   return load(pointer, type);
 }
