@@ -16,6 +16,8 @@ from course_kit.kernels.signature import Parameter, Signature
 if TYPE_CHECKING:
     from torch import Tensor
 
+ALIGNMENT = 256  # of every allocation on a device
+
 
 @dataclass(frozen=True, eq=False)
 class Array:
@@ -39,6 +41,16 @@ class Array:
     @property
     def end(self) -> int:
         return self.start + self.value.nbytes
+
+    @property
+    def lead(self) -> int:
+        """How far past an aligned address it would start on a device, if it is a view."""
+        if not isinstance(self.value, np.ndarray):
+            return (self.start - self.value.untyped_storage().data_ptr()) % ALIGNMENT
+        whole = self.value
+        while isinstance(whole.base, np.ndarray):
+            whole = whole.base
+        return int(self.start - whole.ctypes.data) % ALIGNMENT
 
     def read(self) -> NDArray[Any]:
         if isinstance(self.value, np.ndarray):
@@ -70,6 +82,7 @@ class Staging:
 
     def __init__(self, values: Sequence[object]) -> None:
         self.buffers: dict[str, NDArray[Any]] = {}
+        self.leads: dict[str, int] = {}
         self._pointers: dict[Array, Pointer] = {}
         for group in _overlapping([value for value in values if isinstance(value, Array)]):
             self._stage(group)
@@ -85,6 +98,7 @@ class Staging:
         start, end = group[0].start, max(array.end for array in group)
         largest = max(group, key=lambda array: array.value.nbytes)
         name = largest.parameter.name
+        self.leads[name] = group[0].lead
         if (largest.start, largest.end) == (start, end):
             self.buffers[name] = largest.read()
         else:

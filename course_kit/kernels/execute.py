@@ -24,6 +24,7 @@ class Outcome:
     report: Report
     buffers: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # empty unless it finished
     milliseconds: tuple[float, ...] = ()  # of each timed repeat; never from the simulator
+    variables: bytes | None = None  # for the next job, if this one asked for them
 
 
 def run_job(harness: Harness, job: Job, options: RunOptions, console: Console) -> Outcome:
@@ -33,7 +34,11 @@ def run_job(harness: Harness, job: Job, options: RunOptions, console: Console) -
         job = replace(job, timing=None)
     with scratch_folder() as folder:
         request, log, result = (folder / name for name in ("job", "log", "buffers"))
+        variables = folder / "variables"
         try:
+            if job.variables is not None:
+                variables.write_bytes(job.variables)
+                options = replace(options, env={**options.env, "CK_VARIABLES": str(variables)})
             with request.open("wb") as file:
                 write_job(file, job, harness, skip_unwritten=backend.simulated and options.sanitize)
         except OSError as error:
@@ -49,7 +54,8 @@ def run_job(harness: Harness, job: Job, options: RunOptions, console: Console) -
         if ["done"] not in entries:
             return Outcome(_with_failure(report, entries, harness, job))
         times = tuple(float(entry[1]) for entry in entries if entry[0] == "milliseconds")
-        return Outcome(report, _read_buffers(result, job), times)
+        kept = None if job.variables is None else variables.read_bytes()
+        return Outcome(report, _read_buffers(result, job), times, kept)
 
 
 def failed_call(program: Program, kernel: Signature, failure: list[str]) -> Finding:

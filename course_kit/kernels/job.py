@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
 from numpy.typing import NDArray
@@ -52,6 +52,10 @@ class Job:
     buffers: Mapping[str, NDArray[Any]]  # bfloat16 travels as uint16
     launches: Sequence[Launch]
     timing: Timing | None = None
+    # By buffer: how many bytes past an aligned address it starts, up to 255, if it is a view.
+    leads: Mapping[str, int] = field(default_factory=dict)
+    # The simulator's device variables as an earlier job left them, or None not to keep them.
+    variables: bytes | None = None
 
 
 def write_job(file: BinaryIO, job: Job, harness: Harness, *, skip_unwritten: bool) -> None:
@@ -60,7 +64,9 @@ def write_job(file: BinaryIO, job: Job, harness: Harness, *, skip_unwritten: boo
     file.write(_words(len(job.buffers)))
     for name, array in job.buffers.items():
         spans = written_spans(array) if skip_unwritten else [(0, array.nbytes)]
-        file.write(_sized(name.encode() + b"\0") + _words(array.nbytes, len(spans)))
+        # After the name's end, where the harness of a stored package may pass over it.
+        label = name.encode() + b"\0" + bytes([job.leads.get(name, 0)])
+        file.write(_sized(label) + _words(array.nbytes, len(spans)))
         data = raw_bytes(array)
         for start, end in spans:
             file.write(_words(start, end - start))

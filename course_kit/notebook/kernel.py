@@ -4,17 +4,19 @@ import contextlib
 import keyword
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
+from course_kit.counters.registers import with_register_faults
 from course_kit.findings import Report
 from course_kit.kernels.arguments import whole_number
 from course_kit.kernels.arrays import Staging, check_arguments
-from course_kit.kernels.execute import Outcome, run_job
+from course_kit.kernels.execute import Outcome
 from course_kit.kernels.harness import Harness
 from course_kit.kernels.job import Job, Launch, Timing
 from course_kit.kernels.library import launch_in_process, shared_device
 from course_kit.kernels.signature import ArgumentError
+from course_kit.kernels.variables import Variables
 from course_kit.notebook.builds import Builds
 from course_kit.notebook.console import CellConsole
 from course_kit.notebook.measures import ShownCounters
@@ -36,6 +38,7 @@ class Kernel:
     builds: Builds
     settings: Settings
     obstacle: str = ""
+    variables: Variables = field(default_factory=Variables, compare=False)  # shared by its cell
 
     def using(self, **settings: Any) -> "Kernel":
         """This kernel with another backend, chip, seed, schedule, sanitize, timeout or expect."""
@@ -170,8 +173,18 @@ class Launcher:
             launch = replace(self.launch, arguments=values)
             return launch_in_process(harness, library, device, launch, timing)
         staging = Staging(values)
-        job = Job(staging.buffers, [replace(self.launch, arguments=staging.arguments)], timing)
-        outcome = run_job(harness, job, self.kernel.settings.run_options(), console)
+        launch = replace(self.launch, arguments=staging.arguments)
+        # Ascend's global memory asks for no alignment.
+        job = Job(staging.buffers, [launch], timing, {} if self.kernel.on_ascend else staging.leads)
+        outcome = self.kernel.variables.run(
+            harness, job, self.kernel.settings.run_options(), console
+        )
+        if outcome.report.large_launches:
+            built = harness.executable
+            report = with_register_faults(
+                outcome.report, harness.backend, built.program, built.options
+            )
+            outcome = replace(outcome, report=report)
         if outcome.buffers and not timing:
             staging.write_back(outcome.buffers)
         return outcome
@@ -183,6 +196,7 @@ def bind_kernels(harness: Harness, builds: Builds, settings: Settings) -> dict[s
     for version in harness.kernels:
         families.setdefault(version.partition("<")[0], []).append(version)
     on_ascend = harness.executable.program.language == "ascendc"
+    variables = Variables()
     return {
         name: Kernel(
             name,
@@ -191,6 +205,7 @@ def bind_kernels(harness: Harness, builds: Builds, settings: Settings) -> dict[s
             builds,
             settings,
             "" if families[family] else harness.obstacles[family],
+            variables,
         )
         for family, name in python_names(list(families)).items()
     }

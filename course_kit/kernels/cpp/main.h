@@ -1,8 +1,10 @@
 // `harness LOG` describes the kernels. `harness LOG JOB RESULT` runs a job that job.py wrote.
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef __COURSE_KIT_SIM__
 extern "C" void __ck_name_buffer(const void* device_pointer, const char* name);
+extern "C" void __ck_shift_buffer(const void* device_pointer, size_t bytes);
 #endif
 
 namespace course_kit_harness {
@@ -34,6 +36,7 @@ class Job {
   struct Buffer {
     char* pointer;
     uint64_t size;
+    void* allocation;
   };
 
   uint64_t word() {
@@ -48,17 +51,28 @@ class Job {
     return data;
   }
 
+  // The buffer starts `lead` bytes past an aligned address, as the view that it stands for does.
+  bool allocate(Buffer& buffer, [[maybe_unused]] const char* name, uint64_t size, uint64_t lead) {
+    void* start = nullptr;
+#ifdef __COURSE_KIT_SIM__
+    if (!device_.allocate(&start, size)) return false;
+    __ck_name_buffer(start, name);
+    if (lead) __ck_shift_buffer(start, lead);
+    buffer = {static_cast<char*>(start) + lead, size, static_cast<char*>(start) + lead};
+#else
+    if (!device_.allocate(&start, lead + size)) return false;
+    buffer = {static_cast<char*>(start) + lead, size, start};
+#endif
+    return true;
+  }
+
   bool read_buffers() {
     buffers_ = make<Buffer>(buffer_count_ = word());
     for (uint64_t i = 0; i < buffer_count_; ++i) {
-      [[maybe_unused]] const char* name = bytes(word());
+      const char* name = bytes(word());
       const uint64_t size = word();
-      void* pointer = nullptr;
-      if (size && !device_.allocate(&pointer, size)) return false;
-      buffers_[i] = {static_cast<char*>(pointer), size};
-#ifdef __COURSE_KIT_SIM__
-      if (size) __ck_name_buffer(pointer, name);
-#endif
+      const unsigned char lead = name[strlen(name) + 1];
+      if (size && !allocate(buffers_[i], name, size, lead)) return false;
       for (uint64_t spans = word(); spans > 0; --spans) {
         const uint64_t offset = word();
         const uint64_t length = word();
@@ -120,7 +134,7 @@ class Job {
 
   void release_buffers() {
     for (uint64_t i = 0; i < buffer_count_; ++i) {
-      if (buffers_[i].pointer) device_.release(buffers_[i].pointer);
+      if (buffers_[i].allocation) device_.release(buffers_[i].allocation);
     }
   }
 
