@@ -53,6 +53,8 @@ def explain(finding: Finding) -> Explanation:
     causes = section("causes")
     # A vendor's log may lack a fact. The sentence that needs it gives way to its kind's.
     entries = [causes.get(finding.cause, {}), causes[finding.kind]]
+    if diagnosis := finding.facts.get("diagnosis"):
+        entries.insert(0, section("diagnoses").get(str(diagnosis), {}))
     context = {
         **finding.facts,
         "buffer": finding.buffer,
@@ -114,7 +116,7 @@ def _compose(
         return first_that_fits((entry[name] for entry in entries if name in entry), context)
 
     def caption(index: int) -> str:
-        own = entries[0].get("sides", [])[index : index + 1]
+        own = next((entry["sides"] for entry in entries if "sides" in entry), [])[index : index + 1]
         return first_that_fits([*own, entries[-1]["side"]], {**context, "side": actors[index]})
 
     return Explanation(

@@ -81,7 +81,7 @@ def element(finding: Finding) -> str:
         return f"byte {offset} of {name}"
     if not buffer.name or _declared_as(buffer, r"\s*\[[^\]]*\]\s*\["):
         return f"element {offset // size} of {name}"
-    if (offset, size) == (0, buffer.size) and _is_scalar(buffer):
+    if (offset, size) == (0, buffer.size) and _is_scalar(finding, buffer):
         return name
     return f"`{buffer.name}[{offset // size}]`"
 
@@ -109,9 +109,10 @@ def is_element_access(finding: Finding) -> bool:
     return bool(finding.size) and not is_call and side.action in ("read", "write", "atomic")
 
 
-def _is_scalar(buffer: Buffer) -> bool:
+def _is_scalar(finding: Finding, buffer: Buffer) -> bool:
     """A variable such as `__shared__ float total`, as against a pointer to one element."""
-    return buffer.space in ("shared", "constant", "local") and _declared_as(buffer, r"\s*[;,=]")
+    is_variable = buffer.space in ("shared", "constant", "local") or "is_variable" in finding.facts
+    return is_variable and _declared_as(buffer, r"\s*[;,=]")
 
 
 def _declared_as(buffer: Buffer, pattern: str) -> bool:

@@ -8,6 +8,7 @@ from course_kit.disk import scratch_folder
 from course_kit.findings import ALL_KINDS, LargeLaunch, Report
 from course_kit.options import Executable, RunOptions
 from course_kit.process import Console, run_child
+from course_kit.sim.unchecked import source_notes
 
 _NEEDS_LINES = frozenset({"finding", "ending", "refused", "stopped", "trace"})
 
@@ -45,7 +46,8 @@ def execute(executable: Executable, options: RunOptions, console: Console) -> Re
         ending=done.ending,
         notes=tuple(
             dict.fromkeys(record["key"] for record in records.all if record["type"] == "note")
-        ),
+        )
+        + source_notes(executable.program),
         trace=tuple(record for record in records.all if record["type"] == "trace"),
         large_launches=tuple(
             LargeLaunch(each["kernel"], each["threads"], each["inside"], tuple(each["at"]))

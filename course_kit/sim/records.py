@@ -4,14 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from course_kit.findings import Buffer, Fact, Finding, Place, Report, Side, merge_repeats
+from course_kit.findings import Buffer, Fact, Finding, Place, Report, Side
 from course_kit.options import Executable
 from course_kit.sim.ascend.terms import in_ascend_terms
+from course_kit.sim.cascades import one_finding_a_mistake
+from course_kit.sim.diagnoses import Evidence, Launch, diagnosed
 from course_kit.sim.diagnostics import rewritten_line
 from course_kit.sim.names import allocated_name, indexed_name
 from course_kit.sim.symbolize import Symbols
 from course_kit.sim.trace_places import with_places
+from course_kit.sim.unchecked import timeout_notes
 from course_kit.sim.undefined_values import settled
+from course_kit.source import Program
 
 Record = Mapping[str, Any]
 
@@ -22,18 +26,20 @@ _AFTER_EFFECTS = frozenset({"uninitialized", "exited-before-barrier", "deadlock"
 def add_records(report: Report, records: Sequence[Record], executable: Executable) -> Report:
     records = settled(records)
     symbols = Symbols(executable, _addresses(records))
-    reader = _Reader(records, symbols)
+    reader = _Reader(records, symbols, executable.program)
     findings = [
         finding for record in reader.of_type("finding") if (finding := reader.finding(record))
     ]
     if executable.program.language == "ascendc":
         findings = [in_ascend_terms(finding) for finding in findings]
     trace = with_places(report.trace, symbols, executable)
-    report = replace(report, findings=merge_repeats(_without_echoes(findings)), trace=trace)
+    findings = one_finding_a_mistake(list(_without_echoes(findings)), report.exit_code)
+    report = replace(report, findings=tuple(findings), trace=trace)
     for record in reader.of_type("ending"):
         if report.ending:
             ending = replace(report.ending, side=reader.side(record["side"]), cause=record["cause"])
             report = replace(report, ending=ending)
+    report = replace(report, notes=report.notes + timeout_notes(report, executable.program))
     for record in reader.of_type("refused"):
         place = symbols.place([*reader.withdrawn_at(), *record["at"]])
         where = f"{place.file}:{place.line}: " if place else ""
@@ -68,10 +74,12 @@ def _without_echoes(findings: Sequence[Finding]) -> Iterator[Finding]:
 
 
 class _Reader:
-    def __init__(self, records: Sequence[Record], symbols: Symbols) -> None:
-        self._records, self._symbols = records, symbols
+    def __init__(self, records: Sequence[Record], symbols: Symbols, program: Program) -> None:
+        self._records, self._symbols, self._program = records, symbols, program
         self._counts = {record["id"]: record["count"] for record in self.of_type("count")}
         self._withdrawn = {record["cause"] for record in self.of_type("withdrawn")}
+        places = (symbols.place(record["at"]) for record in self.of_type("lost-update"))
+        self._lost_updates = frozenset(filter(None, places))
 
     def of_type(self, wanted: str) -> Iterator[Record]:
         return (record for record in self._records if record["type"] == wanted)
@@ -96,10 +104,6 @@ class _Reader:
         known = tuple(filter(None, sides))
         if not known or (sides[0] is None and record["kind"] != "race"):
             return None
-        facts: dict[str, Fact] = {}
-        for key, value in record.items():
-            if key.startswith("fact"):
-                facts |= value
         finding = Finding(
             record["kind"],
             record["cause"],
@@ -109,9 +113,26 @@ class _Reader:
             self._buffer(record["buffer"]) if "buffer" in record else None,
             record.get("offset"),
             record.get("size"),
-            facts,
+            self._facts(record),
         )
-        return self._with_array_name(finding) if finding.cause == "array-index" else finding
+        if finding.cause == "array-index":
+            finding = self._with_array_name(finding)
+        if self._program.language == "ascendc":
+            return finding
+        shape = record.get("launch")
+        launch = Launch(tuple(shape["grid"]), tuple(shape["block"])) if shape else None
+        return diagnosed(finding, Evidence(self._program, launch, self._lost_updates))
+
+    def _facts(self, record: Record) -> dict[str, Fact]:
+        facts: dict[str, Fact] = {}
+        for key, value in record.items():
+            if key.startswith("fact"):
+                facts |= value
+            elif key.startswith("line") and (place := self._symbols.place(value["at"])):
+                facts[value["key"]] = place.line
+        if "launch" in record and (place := self._kernel_place(record)):
+            facts["kernel_line"] = f"{place.file}:{place.line}"
+        return facts
 
     def _kernel_place(self, record: Record) -> Place | None:
         known = [record[key]["at"][0] for key in ("kernel", "launch") if key in record]

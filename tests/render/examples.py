@@ -49,6 +49,14 @@ def bad_free(cause, *sides, call="cudaFree", **more):
     return finding("invalid-free", cause, host("free"), *sides, call=call, **more)
 
 
+CALLS_WITHOUT_FACTS = (
+    *("null-argument", "not-a-symbol", "not-managed", "not-pinned", "not-pageable"),
+    *("memset-of-host", "box-too-large", "default-stream-destroyed", "event-not-reached"),
+    *("call-in-callback", "call-during-capture", "default-stream-during-capture"),
+    *("callback-in-capture", "capture-of-default-stream", "capture-begun-twice"),
+    *("capture-not-begun", "capture-not-joined", "event-outside-capture", "captured-event"),
+    *("foreign-node", "bad-edge", "graph-cycle"),
+)
 BOUNDS = "out-of-bounds"
 WAITER = thread("wait", 7, place=LOAD)
 EXAMPLES = {
@@ -82,10 +90,10 @@ EXAMPLES = {
         api("symbol-as-pointer", call="cudaMemcpy", buffer=X),
         api("block-too-large", x=64, y=64, z=1, limit=1024),
         api("grid-too-large", x=1, y=70000, z=1),
-        api("empty-launch"),
+        api("empty-launch", x=0, y=1, z=1),
         api("shared-too-large", asked=65536, limit=49152),
         api("out-of-memory", call="cudaMalloc", asked=2**40, limit=80 * 2**30),
-        api("bad-handle", call="cudaEventRecord"),
+        api("bad-handle", call="cudaEventRecord", handle="event", is_null=True),
         api("device-assert", thread(""), condition="i < n"),
         api("trap", thread("")),
         api("constant-write", thread("write"), **at(Buffer("taps", "constant", 64), 4)),
@@ -117,6 +125,23 @@ EXAMPLES = {
         race("race-between-streams", thread(stream=1), Side(CALL, "write", "copy", stream=0)),
         race("race-with-host", host("read")),
         race("atomic-scope", thread("atomic", 0, 1), buffer=X),
+        race("atomic-scope-host", host("atomic"), thread("atomic"), buffer=X),
+        api("bad-argument", argument="flags", value=8),
+        api("no-such-device", device=3),
+        api("narrow-pitch", given=8, width=16),
+        api("event-without-time", is_timed=True),
+        api("copy-overlap", shared_bytes=24),
+        bad_free("registered-free"),
+        finding("undefined", "atomic-on-local", thread("atomic")),
+        *(
+            api(f"memset-{what}", value=5, byte=5, element_bytes=4)
+            for what in ("float", "truncated", "bytes")
+        ),
+        *(
+            finding("use-after-free", f"graph-uses-{what}", host("read"), host(), name="staged")
+            for what in ("freed-memory", "returned-variable", "ended-variable")
+        ),
+        *map(api, CALLS_WITHOUT_FACTS),
         race("same-value", thread("write", 1)),
         barrier("different-barriers", WAITER),
         barrier("exited-before-barrier", exited=24),

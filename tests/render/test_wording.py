@@ -11,7 +11,17 @@ from course_kit.render import wording
 from course_kit.render.explain import explain, explain_outcome
 from tests.render.examples import BOUNDS, EXAMPLES, X, at, finding, race, report, thread
 
-FAMILIES = ("bounds", "pointers", "api", "races", "barriers", "undefined", "unwritten")
+FAMILIES = (
+    "bounds",
+    "pointers",
+    "api",
+    "calls",
+    "graphs",
+    "races",
+    "barriers",
+    "undefined",
+    "unwritten",
+)
 
 
 def test_every_cause_of_the_simulator_has_an_example():

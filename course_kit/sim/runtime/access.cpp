@@ -1,7 +1,5 @@
 #include "access.h"
 
-#include <map>
-
 #include "findings.h"
 #include "following.h"
 #include "grid.h"
@@ -10,6 +8,7 @@
 #include "lifetime.h"
 #include "locals.h"
 #include "races.h"
+#include "registered.h"
 #include "stream_races.h"
 #include "trace/trace.h"
 #include "unwritten.h"
@@ -22,19 +21,18 @@ namespace {
 constexpr size_t kHarmlessDistance = size_t{1} << 20;
 constexpr Address kNullPage = Address{1} << 22;
 
-std::map<Address, size_t> mapped_host_memory;
-
-void foreign_access(Address address, size_t bytes, Action action, Pc pc) {
+// Gives the buffer if the memory is registered.
+Buffer* foreign_access(Address address, size_t bytes, Action action, Pc pc) {
   if (action == Action::kRead && program_image.device_may_read(address) &&
       !running.launch->host_addresses.has_constant(address)) {
-    return;
+    return nullptr;
   }
   // clang hands a thread its arguments by a call to memcpy, if they take over 32 bytes.
   const __ck::Kernel& kernel = running.launch->kernel;
-  if (action == Action::kRead && address == address_of(kernel.arguments)) return;
-  if (is_mapped_host_memory(address)) {
+  if (action == Action::kRead && address == address_of(kernel.arguments)) return nullptr;
+  if (Buffer* buffer = locate_registered(address, bytes, action, pc)) {
     running.launch->reads_host_memory = true;
-    return;
+    return buffer;
   }
   stray_trail += address + pc;
   const bool in_program = program_image.holds(address);
@@ -86,10 +84,7 @@ Buffer* locate_access(Address address, size_t bytes, Action action, Pc pc) {
     check_local_access(address, bytes, action, pc);
     return nullptr;
   }
-  if (!arena.holds(address)) {
-    foreign_access(address, bytes, action, pc);
-    return nullptr;
-  }
+  if (!arena.holds(address)) return foreign_access(address, bytes, action, pc);
   Buffer* const buffer = nearest_buffer(address);
   if (!buffer || buffer->freed_at || !buffer->contains(address, bytes)) {
     if (!report_stray(buffer, address, bytes, action, pc)) end_thread();
@@ -177,16 +172,6 @@ void misaligned_access(Address address, size_t bytes, size_t alignment, Action a
     }
   }
   end_launch(Failure::kMisaligned);
-}
-
-void map_host_memory(Address address, size_t bytes) { mapped_host_memory[address] = bytes; }
-
-bool unmap_host_memory(Address address) { return mapped_host_memory.erase(address); }
-
-bool is_mapped_host_memory(Address address) {
-  const auto next = mapped_host_memory.upper_bound(address);
-  return next != mapped_host_memory.begin() &&
-         address - std::prev(next)->first < std::prev(next)->second;
 }
 
 }  // namespace ck

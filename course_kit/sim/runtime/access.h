@@ -23,9 +23,4 @@ void host_access(Address address, size_t bytes, Action action, Pc pc);
 [[noreturn]] void misaligned_access(Address address, size_t bytes, size_t alignment, Action action,
                                     Pc pc);
 
-// Host memory that the program has mapped into the device, which is then taken on trust.
-void map_host_memory(Address address, size_t bytes);
-bool unmap_host_memory(Address address);
-bool is_mapped_host_memory(Address address);
-
 }  // namespace ck

@@ -1,7 +1,6 @@
 #include "allocations.h"
 
 #include <cstdio>
-#include <map>
 
 #include "carried.h"
 #include "findings.h"
@@ -82,22 +81,6 @@ void release_leaks(Pc pc) {
 }
 
 }  // namespace ck
-
-void* __ck::device_variable(const volatile void* initial, size_t bytes, Memory memory,
-                            const char* name) {
-  using namespace ck;
-  static constexpr Space kSpaces[] = {Space::kGlobal, Space::kConstant, Space::kManaged};
-  // A function's static variable comes this way at every call.
-  static auto& addresses = *new std::map<const volatile void*, void*>;
-  void*& address = addresses[initial];
-  if (address) return address;
-  Buffer& buffer = create_buffer(bytes, kSpaces[static_cast<int>(memory)], CK_CALLER);
-  buffer.name = name;
-  buffer.is_variable = true;
-  memcpy(reinterpret_cast<void*>(buffer.base), const_cast<const void*>(initial), bytes);
-  mark_written(buffer, 0, bytes);
-  return address = reinterpret_cast<void*>(buffer.base);
-}
 
 void __ck::allow_handles(const void* from, const void* to) {
   ck::program_image.add_handles(from, to);

@@ -6,6 +6,7 @@
 
 #include "carried.h"
 #include "pages.h"
+#include "registered.h"
 #include "running.h"
 #include "unwritten.h"
 
@@ -92,7 +93,8 @@ void free_buffer(Buffer& buffer, Pc pc) {
 }
 
 Buffer* nearest_buffer(Address address) {
-  if (!arena.holds(address) || buffers.empty()) return nullptr;
+  if (!arena.holds(address)) return registered_at(address);
+  if (buffers.empty()) return nullptr;
   if (Buffer* owner = arena.at(address)) return owner;
   const auto above = buffers.upper_bound(address);
   if (above == buffers.begin()) return above->second.get();

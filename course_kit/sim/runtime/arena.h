@@ -33,6 +33,7 @@ struct Buffer {
   uint64_t last_range = 0;
 
   size_t size = 0;
+  size_t pitch = 0, row_bytes = 0;  // if it was allocated in rows
   Space space = Space::kGlobal;
   std::string name;
   const char* type = "";     // of a shared variable, as `type_text` gives it
@@ -79,7 +80,8 @@ extern const Arena arena;
 Buffer& create_buffer(size_t bytes, Space space, Pc pc);
 // Its addresses stay its own for as long as the arena has others to give.
 void free_buffer(Buffer& buffer, Pc pc);
-// The buffer that an address in the arena most likely came from, freed or not; null if none.
+// The buffer that an address in the arena most likely came from, freed or not, or the registered
+// one that holds any other address; null if none.
 Buffer* nearest_buffer(Address address);
 std::vector<Buffer*> live_buffers();
 size_t allocated_bytes();

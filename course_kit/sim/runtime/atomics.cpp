@@ -2,9 +2,10 @@
 #include <cstring>
 
 #include "access.h"
+#include "atomic_scopes.h"
 #include "block.h"
+#include "findings.h"
 #include "grid.h"
-#include "races.h"
 #include "unwritten.h"
 
 namespace ck {
@@ -16,6 +17,11 @@ static uint64_t load_bits(const volatile void* address, unsigned size) {
   return bits;
 }
 
+[[noreturn]] CK_COLD static void atomic_on_local(Pc pc) {
+  if (Finding finding{"undefined", "atomic-on-local", pc}) finding.here("atomic", pc);
+  end_launch(Failure::kBadAddressSpace);
+}
+
 }  // namespace ck
 
 uint64_t __ck::atomic_begin(const volatile void* pointer, unsigned size, bool reads, Scope scope) {
@@ -23,6 +29,7 @@ uint64_t __ck::atomic_begin(const volatile void* pointer, unsigned size, bool re
   const Pc pc = CK_CALLER;
   const Address address = address_of(pointer);
   if (!on_device) return load_bits(pointer, size);
+  if (device_stack.holds(address)) atomic_on_local(pc);
   if (address & (size - 1)) misaligned_access(address, size, size, Action::kAtomic, pc);
 
   // Finding the same value at the same word and line again is what a spin-wait does.
@@ -39,7 +46,9 @@ uint64_t __ck::atomic_begin(const volatile void* pointer, unsigned size, bool re
     if (Buffer* buffer = device_access(address, size, Action::kAtomic, pc)) {
       if (byte_is_poison(address + size - 1))
         check_atomic_is_written(*buffer, address, size, reads, pc);
-      if (scope == Scope::kBlock) check_block_atomic(*buffer, address - buffer->base, size, pc);
+      if (scope != Scope::kDevice || has_scoped_atomics) {
+        check_atomic_scope(*buffer, address - buffer->base, size, scope, pc);
+      }
       release(*buffer, address);
     }
   }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "block.h"
+#include "records.h"
 #include "timeline.h"
 
 namespace ck {
@@ -107,12 +108,10 @@ void release(Buffer& buffer, Address address) {
   publish(word, block.fenced, false);
 }
 
-bool ordered_by_fences(Access access) {
-  if (words.empty() || !running.block->has_ties) return false;
+static bool tells_of(const Knowledge& own, Access access) {
   static std::vector<Knowledge::Reading> pending;
   pending = running.block->knowledge.readings();
-  const auto& own = running_thread().ties().knowledge.readings();
-  pending.insert(pending.end(), own.begin(), own.end());
+  pending.insert(pending.end(), own.readings().begin(), own.readings().end());
   if (pending.empty()) return false;
   const uint64_t block = origin_of(access.tick()).block;
   ++searches;
@@ -128,6 +127,19 @@ bool ordered_by_fences(Access access) {
       pending.push_back({other, history.as_of(as_of)});
   }
   return false;
+}
+
+bool ordered_by_fences(Access access, bool was_a_write) {
+  if (words.empty() || !running.block->has_ties) return false;
+  const Ties& ties = running_thread().ties();
+  if (!tells_of(ties.knowledge, access)) return false;
+  // Whether this needs a fence after the atomic depends on `volatile`, which a hook is not told.
+  static bool has_noted = false;
+  if (was_a_write && !has_noted && !tells_of(ties.fenced_for_block.knowledge, access)) {
+    has_noted = true;
+    note("no-fence-after-atomic");
+  }
+  return true;
 }
 
 bool launch_has_releases() { return !words.empty(); }

@@ -38,7 +38,7 @@ struct Fenced {
 void acquire(Address address);
 void release(Buffer& buffer, Address address);
 // Whether what the running thread has learnt orders an access of this launch before it.
-bool ordered_by_fences(Access access);
+bool ordered_by_fences(Access access, bool was_a_write);
 bool launch_has_releases();
 void forget_releases();
 

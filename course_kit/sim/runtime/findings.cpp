@@ -6,12 +6,25 @@
 #include "running.h"
 #include "settings.h"
 #include "timeline.h"
+#include "unwritten.h"
 
 namespace ck {
 
 static bool lost_work = false;
 void note_lost_work() { lost_work = true; }
 bool work_was_lost() { return lost_work; }
+
+Described describe(const Buffer& buffer) {
+  Described described{buffer.name, name_of(buffer.space), buffer.size, buffer.allocated_at,
+                      buffer.is_variable};
+  if (buffer.pitch == buffer.row_bytes || buffer.freed_at) return described;
+  described.pitch = buffer.pitch;
+  described.row_bytes = buffer.row_bytes;
+  // The first row's padding is written, and the last row's is not.
+  described.is_filled_flat =
+      !is_unwritten(buffer, buffer.row_bytes, 1) && is_unwritten(buffer, buffer.size - 1, 1);
+  return described;
+}
 
 void write_buffer(Record& record, const Described& buffer) {
   record.text("name", buffer.name.c_str()).text("space", buffer.space).number("size", buffer.size);
@@ -29,7 +42,8 @@ void Finding::start(int id, const char* kind, const char* cause) {
   if (lost_work) record_->number("after_lost_work", 1);
   if (const Launch* launch = running.launch) {
     record_->open("kernel").place("at", launch->kernel.defined_at, false).close();
-    record_->open("launch").place("at", launch->pc, false).close();
+    record_->open("launch").place("at", launch->pc, false);
+    record_->index("grid", gridDim).index("block", blockDim).close();
   }
 }
 
@@ -87,6 +101,11 @@ Finding& Finding::on_stream(int stream) {
 Finding& Finding::buffer(const Described& buffer) {
   write_buffer(record_->open("buffer"), buffer);
   record_->close();
+  if (buffer.is_variable) fact("is_variable", 1);
+  if (buffer.pitch) {
+    fact("pitch", buffer.pitch).fact("row_bytes", buffer.row_bytes);
+    fact("is_filled_flat", buffer.is_filled_flat);
+  }
   return *this;
 }
 
@@ -102,6 +121,11 @@ Finding& Finding::fact(const char* key, const char* value) {
 
 Finding& Finding::fact(const char* key, int64_t value) {
   open_numbered("fact", facts_++).number(key, value).close();
+  return *this;
+}
+
+Finding& Finding::place_fact(const char* key, Pc pc) {
+  open_numbered("line", facts_++).text("key", key).place("at", pc, false).close();
   return *this;
 }
 

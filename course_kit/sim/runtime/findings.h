@@ -17,11 +17,12 @@ struct Described {
   const char* space;
   size_t size;
   Pc allocated_at;
+  bool is_variable = false;
+  size_t pitch = 0, row_bytes = 0;  // if its rows are padded
+  bool is_filled_flat = false;      // whether it has been written as if they were not
 };
 
-inline Described describe(const Buffer& buffer) {
-  return {buffer.name, name_of(buffer.space), buffer.size, buffer.allocated_at};
-}
+Described describe(const Buffer& buffer);
 
 void write_buffer(Record& record, const Described& buffer);
 // The running thread or the host, at `pc`.
@@ -50,6 +51,7 @@ class Finding {
   Finding& range(int64_t offset, size_t bytes);
   Finding& fact(const char* key, const char* value);
   Finding& fact(const char* key, int64_t value);
+  Finding& place_fact(const char* key, Pc pc);  // the line, as a number
   Finding& call(const char* name);
 
  private:

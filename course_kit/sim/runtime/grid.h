@@ -10,7 +10,16 @@
 namespace ck {
 
 // What ended a launch early. Each vendor's API has its own codes for these.
-enum class Failure { kNone, kBadAddress, kMisaligned, kAssert, kTrap, kDeadlock, kTooMuchShared };
+enum class Failure {
+  kNone,
+  kBadAddress,
+  kMisaligned,
+  kAssert,
+  kTrap,
+  kDeadlock,
+  kTooMuchShared,
+  kBadAddressSpace
+};
 
 struct LaunchShape {
   dim3 grid, block;

@@ -5,6 +5,7 @@
 #include "following.h"
 #include "locals.h"
 #include "races.h"
+#include "registered.h"
 #include "unset_on_host.h"
 #include "unwritten_reads.h"
 
@@ -16,13 +17,24 @@ CK_COLD void read_of_poison(Address address, size_t bytes, Pc pc) {
   check_host_read(nullptr, address, bytes, pc);
 }
 
-CK_INLINE void on_host(Address address, size_t bytes, Action action, Pc pc) {
-  if (CK_UNLIKELY(arena.holds(address))) return host_access(address, bytes, action, pc);
+CK_INLINE void on_pageable(Address address, size_t bytes, Action action, Pc pc) {
   if (action == Action::kRead) {
     if (CK_UNLIKELY(host_may_read_poison(address, bytes))) read_of_poison(address, bytes, pc);
   } else if (bytes - 1 < 3 && CK_UNLIKELY(word_is_poison(address))) {
     before_narrow_write(address);
   }
+}
+
+__attribute__((noinline)) void beside_registered(Address address, size_t bytes, Action action,
+                                                 Pc pc) {
+  check_registered_access(address, bytes, action, pc);
+  on_pageable(address, bytes, action, pc);
+}
+
+CK_INLINE void on_host(Address address, size_t bytes, Action action, Pc pc) {
+  if (CK_UNLIKELY(arena.holds(address))) return host_access(address, bytes, action, pc);
+  if (CK_UNLIKELY(has_registered_memory)) return beside_registered(address, bytes, action, pc);
+  on_pageable(address, bytes, action, pc);
 }
 
 // Every call below is a tail call, so that a hook needs no frame and saves no register.

@@ -25,13 +25,14 @@ void for_each_address(const void* values, size_t bytes, Visit visit) {
 
 HostAddresses::HostAddresses(const void* arguments, size_t bytes) {
   for_each_address(arguments, bytes, [&](Address address) {
-    if (program_image.device_may_read(address)) constants_.push_back(address);
+    if (program_image.device_may_read(address)) constants_.push_back(constant_at(address));
     if (const Buffer* variable = symbol_at(address)) variables_.push_back(variable);
   });
 }
 
 bool HostAddresses::has_constant(Address address) const {
-  return std::find(constants_.begin(), constants_.end(), address) != constants_.end();
+  return std::any_of(constants_.begin(), constants_.end(),
+                     [&](const Constant& constant) { return constant.holds(address); });
 }
 
 bool HostAddresses::has_variable(const Buffer& buffer) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "arena.h"
+#include "constants.h"
 
 namespace ck {
 
@@ -13,12 +14,13 @@ class HostAddresses {
  public:
   HostAddresses(const void* arguments, size_t bytes);
 
-  // A large integer argument can look like such an address, so only an exact match counts.
+  // A large integer argument can look like such an address, so only the constant that it points
+  // into counts.
   bool has_constant(Address address) const;
   bool has_variable(const Buffer& buffer) const;
 
  private:
-  std::vector<Address> constants_;
+  std::vector<Constant> constants_;
   std::vector<const Buffer*> variables_;
 };
 

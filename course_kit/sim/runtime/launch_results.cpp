@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "carried.h"
+#include "registered.h"
 #include "running.h"
 
 namespace ck {
@@ -20,6 +21,7 @@ enum Difference : uint8_t {
 
 std::vector<Buffer*> reachable_buffers() {
   std::vector<Buffer*> buffers = live_buffers();
+  for (Buffer* buffer : registered_buffers()) buffers.push_back(buffer);
   return buffers;
 }
 

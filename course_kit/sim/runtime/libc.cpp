@@ -14,6 +14,7 @@
 #include "grid.h"
 #include "host_heap.h"
 #include "unset_on_host.h"
+#include "host_lifetimes.h"
 #include "unwritten.h"
 
 namespace ck {
@@ -36,6 +37,7 @@ void deallocate(void* block, const char* call, Pc pc, void (*on_host)(void*)) {
     return void(release_allocation(block, on_device ? Owner::kKernel : Owner::kLibc, call, pc));
   }
   settle_narrow_write();
+  host_block_ends(block, pc);
   remove_host_block(block);
   on_host(block);
 }
@@ -94,6 +96,7 @@ CK_EXPORT void* __wrap_realloc(void* old, size_t bytes) {
   const auto known = ck::host_block_at(ck::address_of(old));
   const size_t kept = !old ? 0 : known ? known->described.size : bytes;
   ck::settle_narrow_write();
+  ck::host_block_ends(old, CK_CALLER);
   ck::remove_host_block(old);
   return ck::new_host_block(realloc(old, bytes), bytes, kept, CK_CALLER);
 }

@@ -23,7 +23,7 @@ Apart how_far(const Buffer& buffer, Access access, bool was_a_write) {
     if (ordered_by_warp(access, was_a_write)) return Apart::kOrdered;
     apart = (access.thread() ^ running.rank) < unsigned(warpSize) ? Apart::kLanes : Apart::kWarps;
   }
-  return block.has_ties && ordered_by_fences(access) ? Apart::kOrdered : apart;
+  return block.has_ties && ordered_by_fences(access, was_a_write) ? Apart::kOrdered : apart;
 }
 
 }  // namespace ck

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "displaced_readers.h"
 #include "findings.h"
 #include "grid.h"
 #include "order.h"
@@ -23,6 +24,7 @@ struct Conflict {
   Access other = {};
   bool other_wrote = false;
   size_t offset = 0;
+  Pc other_wrote_back = 0;  // where a reader did, if it did
 };
 
 struct Suspect {
@@ -63,6 +65,13 @@ bool follows_atomics_at(Address address) {
          std::find(pooled.begin(), pooled.end(), address) != pooled.end();
 }
 
+// For a second reader that is ordered before the running thread. If it took a fence to do that, a
+// third reader, of which there is no record, need not be.
+bool may_have_had_more_readers(Access second) {
+  return second.bits >= std::max(running.launch_from, running.launch_ordered_before) &&
+         !second.atomic() && running.block->has_ties && !running.block->ran_at(second.bits);
+}
+
 // A conflict with a reader comes first: it is an error whatever value is written.
 // It opens the pages that it looks at, which the fast path needs.
 Conflict find_conflict(Buffer& buffer, size_t offset, size_t bytes, Action action) {
@@ -87,8 +96,13 @@ Conflict find_conflict(Buffer& buffer, size_t offset, size_t bytes, Action actio
           (!across_streams || reader.atomic() == (action == Action::kAtomic)))
         continue;
       if (reader.atomic() && !across_streams && follows_atomics_at(buffer.base + offset)) continue;
-      if (const Conflict found{how_far(buffer, reader, false), reader, false, at}) return found;
+      if (Conflict found{how_far(buffer, reader, false), reader, false, at}) {
+        const Access writer = with_writer.other;
+        if (with_writer && writer.same_thread(reader)) found.other_wrote_back = writer.pc();
+        return found;
+      }
     }
+    if (action == Action::kWrite && may_have_had_more_readers(second)) note("many-readers");
   }
   return with_writer;
 }
@@ -150,6 +164,10 @@ void record_write(Buffer& buffer, size_t offset, size_t bytes, Pc pc, const void
     // The first writer stays on record: a later reader races with it, if with either.
     if (bytes >> buffer.shadow.shift == 1) return;
   } else if (conflict) {
+    const bool is_same_store = Access::site(conflict.other_wrote_back) == Access::site(pc);
+    if (is_same_store && !conflict.other.atomic() && count_fault("lost-update", pc, 0)) {
+      Record("lost-update").place("at", pc, true);
+    }
     report_race(buffer, conflict, bytes, Action::kWrite, pc);
   }
   const Access write{running.stamp | Access::site(pc)};
@@ -186,6 +204,7 @@ __attribute__((noinline)) void add_further_reader(Buffer& buffer, size_t cell, A
     // Keep the second only if it is farther from the first than this read is.
     const Apart second_apart = how_far(buffer, second, false);
     if (second_apart > first_apart) return;
+    if (second_apart == Apart::kStreams) remember_displaced_reader(buffer, cell, second);
   }
   if (buffer.space != Space::kShared) {
     second_readers_span_streams |= first_apart == Apart::kStreams;
@@ -228,14 +247,6 @@ void record_access(Buffer& buffer, size_t offset, size_t bytes, Action action, P
     record_write(buffer, offset, bytes, pc, stored);
   } else {
     record_read(buffer, offset, bytes, action, pc);
-  }
-}
-
-void check_block_atomic(const Buffer& buffer, size_t offset, size_t bytes, Pc pc) {
-  const Access other = buffer.shadow.readers.peek(offset >> buffer.shadow.shift);
-  if (!other.atomic() || how_far(buffer, other, false) != Apart::kBlocks) return;
-  if (Finding finding{"race", "atomic-scope", pc, other.pc()}) {
-    finding.here("atomic", pc).earlier("atomic", other).buffer(buffer).range(offset, bytes);
   }
 }
 

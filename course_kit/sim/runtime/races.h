@@ -44,9 +44,6 @@ CK_INLINE void add_reader(Buffer& buffer, size_t cell, Access read) {
 void record_access(Buffer& buffer, size_t offset, size_t bytes, Action action, Pc pc,
                    const void* stored = nullptr);
 
-// After an atomic of block scope has been recorded: other blocks' atomics race with it.
-void check_block_atomic(const Buffer& buffer, size_t offset, size_t bytes, Pc pc);
-
 // A hook comes before its store, so whether two writers agree is judged later.
 void judge_suspect();
 

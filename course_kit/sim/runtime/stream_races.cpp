@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "displaced_readers.h"
 #include "findings.h"
 #include "order.h"
 #include "running.h"
@@ -23,6 +24,15 @@ void report_across(const Buffer& buffer, size_t offset, size_t bytes, const char
   if (!by_host) finding.on_stream(stream_of(running.tick));
   add_other(finding);
   finding.on_stream(stream_of(other_tick)).buffer(buffer).range(offset, bytes);
+}
+
+void check_against_displaced_readers(const Buffer& buffer, size_t offset, size_t bytes, Pc pc) {
+  const auto reader = unordered_displaced_reader(buffer, offset, bytes);
+  if (!reader) return;
+  const Access other = reader->access;
+  report_across(buffer, reader->offset, std::min(bytes, size_t{1} << buffer.shadow.shift), "write",
+                pc, other.pc(), other.tick(),
+                [&](Finding& finding) { finding.past("read", "thread", other.pc()); });
 }
 
 // For a copy or the host, against all that kernels and other copies have done.
@@ -58,6 +68,9 @@ void check_against_work(const Buffer& buffer, size_t offset, size_t bytes, Actio
 
 void check_against_ranges(const Buffer& buffer, size_t offset, size_t bytes, Action action, Pc pc,
                           uint64_t live_from, size_t& clear_from, size_t& clear_to) {
+  if (action == Action::kWrite && buffer.last_second_read >= live_from) {
+    check_against_displaced_readers(buffer, offset, bytes, pc);
+  }
   for (auto range = buffer.ranges.rbegin(); range != buffer.ranges.rend(); ++range) {
     if (Access::stamp(range->tick) < live_from) break;
     if ((action == Action::kRead && !range->writes) || ordered_by_streams(range->tick)) continue;

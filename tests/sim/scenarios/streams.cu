@@ -181,7 +181,7 @@ SCENARIO(time_without_waiting) {
 }
 SCENARIO(destroyed_stream) {
   Two s;
-  cudaStreamDestroy(s.a);
+  cudaStreamDestroy(s.a);  // destroyed_stream finds bad-handle
   cudaStreamCreate(&s.b);
   produce<<<1, 8, 0, s.a>>>(s.x);  // destroyed_stream finds bad-handle
 }

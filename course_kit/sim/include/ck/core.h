@@ -72,7 +72,7 @@ CK_INLINE unsigned thread_rank() {
 }
 CK_INLINE unsigned lane_id() { return thread_rank() & (warpSize - 1); }
 
-enum class Scope { kBlock, kDevice };
+enum class Scope { kBlock, kDevice, kSystem };
 
 // An atomic update of 1, 2, 4 or 8 bytes is this pair of calls, with only arithmetic between
 // them: `old = atomic_begin(p, 4); atomic_end(p, 4, old + 1);`. Values are zero-extended bits.

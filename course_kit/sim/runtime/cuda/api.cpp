@@ -1,8 +1,11 @@
 // The CUDA and MUSA runtime API, compiled as one unit.
 #include "call.cpp"
 #include "streams.cpp"
+#include "capture.cpp"
+#include "graph_memory.cpp"
 #include "device.cpp"
 #include "memory.cpp"
 #include "copying.cpp"
+#include "fills.cpp"
 #include "launching.cpp"
 #include "graphs.cpp"

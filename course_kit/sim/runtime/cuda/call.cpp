@@ -1,6 +1,7 @@
 #include "call.h"
 
 #include <map>
+#include <thread>
 
 #include "../access.h"
 
@@ -26,12 +27,26 @@ const Wording& wording_of(cudaError_t error) {
 
 Call::Call(const char* name, Pc pc) : name(name), pc(pc), guard_(host_lock) {
   if (on_device) __ck::refuse("runtime calls inside a kernel (dynamic parallelism)");
+  static const std::thread::id first_caller = std::this_thread::get_id();
+  if (settings.sanitize && std::this_thread::get_id() != first_caller) note("host-threads");
+}
+
+cudaError_t Call::check_usable() const {
+  // The only host code that runs as part of a stream's work is a callback.
+  if (operation_is_running()) return fail(cudaErrorNotPermitted, "call-in-callback");
+  return sticky_error;
+}
+
+cudaError_t Call::fail_value(const char* argument, int64_t value) const {
+  return fail(cudaErrorInvalidValue, "bad-argument",
+              [&](Finding& finding) { finding.fact("argument", argument).fact("value", value); });
 }
 
 cudaError_t Call::fail_quietly(cudaError_t error) const { return last_error = error; }
 
 Finding& Call::describe(Finding& finding, cudaError_t error) const {
   const Wording& wording = wording_of(error);
+  if (settings.musa) note("musa-error-codes");
   finding.here("call", pc).call(name).fact("error", wording.name.c_str());
   return finding.fact("description", wording.text.c_str());
 }
@@ -47,7 +62,8 @@ void kernel_failed(Failure failure) {
   if (failure == Failure::kTooMuchShared) {
     last_error = cudaErrorInvalidValue;
   } else if (!unseen_fault) {
-    unseen_fault = kErrors[static_cast<int>(failure)];
+    unseen_fault = failure == Failure::kBadAddressSpace ? cudaErrorInvalidAddressSpace
+                                                        : kErrors[static_cast<int>(failure)];
   }
 }
 

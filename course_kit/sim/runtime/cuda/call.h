@@ -26,17 +26,31 @@ class Call {
     note_lost_work();
     return fail_quietly(error);
   }
+  // For a mistake that a card lets pass.
+  template <class AddFacts>
+  void report(const char* cause, AddFacts add_facts) const {
+    if (Finding finding{"api-error", cause, pc}) add_facts(finding.here("call", pc).call(name));
+  }
+  // cudaErrorInvalidValue, for an argument that is none of those allowed, or is a null pointer.
+  cudaError_t fail_value(const char* argument, int64_t value) const;
+  cudaError_t fail_null() const { return fail(cudaErrorInvalidValue, "null-argument"); }
+  cudaError_t check_flags(unsigned flags, unsigned allowed) const {
+    return flags & ~allowed ? fail_value("flags", flags) : cudaSuccess;
+  }
   // For a fault that already has its finding.
   cudaError_t fail_quietly(cudaError_t error) const;
 
   // Stores a result through the caller's pointer.
   template <class T, class Value>
   cudaError_t give(T* destination, Value value) const {
-    if (!destination) return fail(cudaErrorInvalidValue);
+    if (!destination) return fail_null();
     check_destination(destination, sizeof(T));
     *destination = value;
     return cudaSuccess;
   }
+
+  // Why no call that needs the device can be made now, if none can.
+  cudaError_t check_usable() const;
 
   const char* const name;
   const Pc pc;
@@ -60,7 +74,7 @@ void forget_errors();
 
 #define CK_NAMED_CALL(name)                   \
   const ck::cuda::Call call(name, CK_CALLER); \
-  if (const cudaError_t spoiled = ck::cuda::spoiled_by()) return spoiled
+  if (const cudaError_t unusable = call.check_usable()) return unusable
 #define CK_CALL CK_NAMED_CALL(__func__)
 #define CK_TRY(expression) \
   if (const cudaError_t error = (expression)) return error

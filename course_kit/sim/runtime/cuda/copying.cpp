@@ -1,15 +1,10 @@
 #include "copying.h"
 
-#include "../access.h"
+#include "../host_addresses.h"
+#include "graph_memory.h"
 
 namespace ck::cuda {
 namespace {
-
-// Pinned and managed memory can be reached from both sides, so either direction suits them.
-bool suits(const void* pointer, bool on_the_device) {
-  if (is_mapped_host_memory(address_of(pointer))) return true;
-  return location_of(pointer) != (on_the_device ? Location::kPageable : Location::kDevice);
-}
 
 const char* side_of(const void* pointer) {
   return location_of(pointer) >= Location::kManaged ? "device" : "host";
@@ -18,21 +13,83 @@ const char* side_of(const void* pointer) {
 cudaError_t check_direction(const Call& call, const Copy& copy, cudaMemcpyKind kind) {
   static constexpr const char* kNames[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                            "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
+  if (unsigned(kind) > cudaMemcpyDefault) return call.fail(cudaErrorInvalidMemcpyDirection);
+  if (!copy.to.pointer || !copy.from.pointer) return call.fail_null();
   if (kind == cudaMemcpyDefault) return cudaSuccess;
-  if (unsigned(kind) >= std::size(kNames)) return call.fail(cudaErrorInvalidMemcpyDirection);
-  if (suits(copy.to.pointer, kind & 1) && suits(copy.from.pointer, kind & 2)) return cudaSuccess;
-  return call.fail(cudaErrorInvalidValue, "copy-direction", [&](Finding& finding) {
+  const void *const to = copy.to.pointer, *const from = copy.from.pointer;
+  if (suits(to, kind & 1) && suits(from, kind & 2)) return cudaSuccess;
+  const auto add_facts = [&](Finding& finding) {
     finding.fact("direction", spelled(kNames[kind]).c_str());
-    finding.fact("destination", side_of(copy.to.pointer))
-        .fact("source", side_of(copy.from.pointer));
-  });
+    finding.fact("destination", side_of(to)).fact("source", side_of(from));
+  };
+  // A card checks only the ends that it is told are its own.
+  if ((kind & 1 && !suits(to, true)) || (kind & 2 && !suits(from, true))) {
+    return call.fail(cudaErrorInvalidValue, "copy-direction", add_facts);
+  }
+  call.report("copy-direction", add_facts);
+  return cudaSuccess;
+}
+
+// One end of a 3-D copy. A pitch or a height of 0 is not set, which suits a single row or slice.
+cudaError_t check_box_end(const Call& call, const cudaPitchedPtr& memory, cudaPos at,
+                          cudaExtent extent) {
+  const bool is_one_row = extent.height == 1 && extent.depth == 1;
+  if (!is_one_row && memory.pitch < extent.width) {
+    return fail_pitch(call, cudaErrorInvalidPitchValue, memory.pitch, extent.width);
+  }
+  if (extent.depth > 1 && memory.ysize < extent.height) {
+    return call.fail(cudaErrorInvalidPitchValue, "box-too-large");
+  }
+  const bool fits = (!memory.pitch || at.x + extent.width <= memory.pitch) &&
+                    (!memory.ysize || at.y + extent.height <= memory.ysize);
+  return fits ? cudaSuccess : call.fail(cudaErrorInvalidValue, "box-too-large");
 }
 
 // The runtime stages pageable memory, so only a copy without any can be left to run by itself.
 bool host_waits(const void* to, const void* from, bool blocking) {
   const Location target = location_of(to), source = location_of(from);
   if (blocking) return target != Location::kDevice || source != Location::kDevice;
-  return target == Location::kPageable && !is_mapped_host_memory(address_of(to));
+  return target == Location::kPageable;
+}
+
+// The runtime's copies, like the C library's, may move the bytes in any order.
+void check_apart(const Copy& copy) {
+  const Address to = address_of(copy.to.pointer), from = address_of(copy.from.pointer);
+  const size_t distance = std::max(to, from) - std::min(to, from);
+  if (!distance || distance >= copy.row_bytes) return;
+  if (Finding finding{"undefined", "copy-overlap", copy.pc}) {
+    finding.past("write", "copy", copy.pc)
+        .call(copy.call)
+        .fact("shared_bytes", copy.row_bytes - distance);
+    if (const Buffer* buffer = nearest_buffer(to)) finding.buffer(*buffer);
+  }
+}
+
+cudaError_t submit_work(const Call& call, Work work, const void* to, const void* from,
+                        cudaStream_t stream) {
+  if (!work) return cudaSuccess;
+  const bool waits = host_waits(to, from, stream == CK_BLOCKING);
+  CK_TRY(resolve(call, stream));
+  return finish(stream->capture ? for_graph(call, work, to, from) : work, stream, waits);
+}
+
+cudaError_t submit_copy(const Call& call, const Copy& copy, cudaMemcpyKind kind,
+                        cudaStream_t stream) {
+  Work work;
+  CK_TRY(prepare_copy(call, copy, kind, work));
+  return submit_work(call, work, copy.to.pointer, copy.from.pointer, stream);
+}
+
+const Buffer* variable_at(const volatile void* symbol) {
+  const Buffer* buffer = nearest_buffer(address_of(symbol));
+  return buffer && buffer->is_variable && buffer->base == address_of(symbol) ? buffer : nullptr;
+}
+
+}  // namespace
+
+// Pinned and managed memory can be reached from both sides, so either direction suits them.
+bool suits(const void* pointer, bool on_the_device) {
+  return location_of(pointer) != (on_the_device ? Location::kPageable : Location::kDevice);
 }
 
 cudaError_t check_not_symbol(const Call& call, const void* pointer) {
@@ -42,28 +99,9 @@ cudaError_t check_not_symbol(const Call& call, const void* pointer) {
                    [&](Finding& finding) { finding.buffer(*variable); });
 }
 
-cudaError_t finish(const Call& call, Work work, cudaStream_t stream, bool waits) {
-  CK_TRY(resolve(call, stream));
-  submit(stream, std::move(work));
-  if (!waits || stream->capture.graph) return cudaSuccess;
-  host_waits_for(stream->order.clock);
-  return waited();
-}
-
-cudaError_t submit_copy(const Call& call, const Copy& copy, cudaMemcpyKind kind,
-                        cudaStream_t stream) {
-  Work work;
-  CK_TRY(prepare_copy(call, copy, kind, work));
-  return finish(call, work, stream,
-                host_waits(copy.to.pointer, copy.from.pointer, stream == CK_BLOCKING));
-}
-
-cudaError_t submit_fill(const Call& call, const Copy& fill, int value, cudaStream_t stream) {
-  CK_TRY(check_not_symbol(call, fill.to.pointer));
-  Work work;
-  CK_TRY(prepare_fill(call, fill, 0x01010101u * uint8_t(value), work));
-  return finish(call, work, stream,
-                stream == CK_BLOCKING && location_of(fill.to.pointer) != Location::kDevice);
+cudaError_t fail_pitch(const Call& call, cudaError_t error, size_t pitch, size_t width) {
+  return call.fail(error, "narrow-pitch",
+                   [&](Finding& finding) { finding.fact("given", pitch).fact("width", width); });
 }
 
 char* corner(const cudaPitchedPtr& memory, cudaPos position, size_t slice) {
@@ -71,21 +109,29 @@ char* corner(const cudaPitchedPtr& memory, cudaPos position, size_t slice) {
          ((position.z + slice) * memory.ysize + position.y) * memory.pitch + position.x;
 }
 
-const Buffer* variable_at(const volatile void* symbol) {
-  const Buffer* buffer = nearest_buffer(address_of(symbol));
-  return buffer && buffer->is_variable ? buffer : nullptr;
+cudaError_t finish(Work work, cudaStream_t stream, bool waits) {
+  submit(stream, std::move(work));
+  if (!waits || stream->capture) return cudaSuccess;
+  host_waits_for(stream->order.clock);
+  return waited();
 }
 
-}  // namespace
+Work for_graph(const Call& call, Work work, const void* to, const void* from) {
+  if (!work) return work;
+  return while_host_memory_lasts(call, work, {{to, "write"}, {from, "read"}});
+}
 
 cudaError_t prepare_copy(const Call& call, const Copy& copy, cudaMemcpyKind kind, Work& work) {
-  work = [](Stream&) {};
+  work = nullptr;
   if (!copy.row_bytes || !copy.rows) return cudaSuccess;
-  if (!copy.to.pointer || !copy.from.pointer) return call.fail(cudaErrorInvalidValue);
-  if (copy.row_bytes > std::min(copy.to.pitch, copy.from.pitch))
-    return call.fail(cudaErrorInvalidPitchValue);
+  for (const size_t pitch : {copy.to.pitch, copy.from.pitch}) {
+    if (pitch >= copy.row_bytes || (copy.rows == 1 && !pitch)) continue;
+    return fail_pitch(call, copy.rows == 1 ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
+                      pitch, copy.row_bytes);
+  }
   CK_TRY(check_direction(call, copy, kind));
   if (!check_copy(copy)) return call.fail_quietly(cudaErrorInvalidValue);
+  check_apart(copy);
   // A graph may be launched after its buffers have been freed.
   work = [copy](Stream& stream) {
     if (check_copy(copy)) run_copy(copy, stream);
@@ -93,31 +139,24 @@ cudaError_t prepare_copy(const Call& call, const Copy& copy, cudaMemcpyKind kind
   return cudaSuccess;
 }
 
-cudaError_t prepare_box(const Call& call, const cudaMemcpy3DParms& box, Work& work) {
-  std::vector<Work> slices(box.extent.depth);
-  for (size_t slice = 0; slice < slices.size(); ++slice) {
-    const Copy copy{{corner(box.dstPtr, box.dstPos, slice), box.dstPtr.pitch},
-                    {corner(box.srcPtr, box.srcPos, slice), box.srcPtr.pitch},
-                    box.extent.width,
-                    box.extent.height,
+cudaError_t prepare_box(const Call& call, const cudaMemcpy3DParms* box, Work& work) {
+  if (!box) return call.fail_null();
+  work = nullptr;
+  if (!box->extent.width || !box->extent.height || !box->extent.depth) return cudaSuccess;
+  CK_TRY(check_box_end(call, box->dstPtr, box->dstPos, box->extent));
+  CK_TRY(check_box_end(call, box->srcPtr, box->srcPos, box->extent));
+  std::vector<Work> slices;
+  for (size_t slice = 0; slice < box->extent.depth; ++slice) {
+    const Copy copy{{corner(box->dstPtr, box->dstPos, slice), box->dstPtr.pitch},
+                    {corner(box->srcPtr, box->srcPos, slice), box->srcPtr.pitch},
+                    box->extent.width,
+                    box->extent.height,
                     call.name,
                     call.pc};
-    CK_TRY(prepare_copy(call, copy, box.kind, slices[slice]));
+    CK_TRY(prepare_copy(call, copy, box->kind, slices.emplace_back()));
   }
   work = [slices](Stream& stream) {
     for (const Work& slice : slices) slice(stream);
-  };
-  return cudaSuccess;
-}
-
-cudaError_t prepare_fill(const Call& call, const Copy& fill, uint32_t pattern, Work& work) {
-  work = [](Stream&) {};
-  if (!fill.row_bytes || !fill.rows) return cudaSuccess;
-  if (!suits(fill.to.pointer, true) || fill.row_bytes > fill.to.pitch)
-    return call.fail(cudaErrorInvalidValue);
-  if (!check_fill(fill)) return call.fail_quietly(cudaErrorInvalidValue);
-  work = [fill, pattern](Stream& stream) {
-    if (check_fill(fill)) run_fill(fill, pattern, stream);
   };
   return cudaSuccess;
 }
@@ -148,16 +187,20 @@ cudaError_t __ck::copy_rows(const char* name, void* to, size_t to_pitch, const v
 cudaError_t __ck::copy_box(const char* name, const cudaMemcpy3DParms* box, cudaStream_t stream) {
   CK_NAMED_CALL(name);
   Work work;
-  CK_TRY(prepare_box(call, *box, work));
-  return finish(call, work, stream,
-                host_waits(box->dstPtr.ptr, box->srcPtr.ptr, stream == CK_BLOCKING));
+  CK_TRY(prepare_box(call, box, work));
+  return submit_work(call, work, box->dstPtr.ptr, box->srcPtr.ptr, stream);
 }
 
 cudaError_t __ck::copy_symbol(const char* name, bool to_symbol, const volatile void* symbol,
                               size_t offset, const void* other, size_t other_extent, size_t bytes,
                               cudaMemcpyKind kind, cudaStream_t stream) {
   CK_NAMED_CALL(name);
+  if (!bytes) return cudaSuccess;
   if (!variable_at(symbol)) return call.fail(cudaErrorInvalidSymbol, "not-a-symbol");
+  const cudaMemcpyKind usual = to_symbol ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
+  if (kind != usual && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault) {
+    return call.fail(cudaErrorInvalidMemcpyDirection);
+  }
   const CopyEnd variable{reinterpret_cast<void*>(address_of(symbol) + offset), bytes};
   const CopyEnd plain{other, bytes, other_extent};
   return submit_copy(
@@ -170,24 +213,7 @@ cudaError_t __ck::find_symbol(const char* name, const volatile void* symbol, voi
   CK_NAMED_CALL(name);
   const Buffer* variable = variable_at(symbol);
   if (!variable) return call.fail(cudaErrorInvalidSymbol, "not-a-symbol");
-  if (bytes) return call.give(bytes, variable->size);
+  if (!address) return call.give(bytes, variable->size);
   reveal_addresses(&variable->base, sizeof variable->base);
   return call.give(address, reinterpret_cast<void*>(variable->base));
-}
-
-cudaError_t __ck::fill_rows(const char* name, void* to, size_t pitch, int value, size_t width,
-                            size_t height, cudaStream_t stream) {
-  CK_NAMED_CALL(name);
-  return submit_fill(call, {{to, pitch}, {nullptr}, width, height, name, call.pc}, value, stream);
-}
-
-cudaError_t __ck::fill_box(const char* name, cudaPitchedPtr to, int value, cudaExtent extent,
-                           cudaStream_t stream) {
-  CK_NAMED_CALL(name);
-  for (size_t slice = 0; slice < extent.depth; ++slice) {
-    const Copy fill{
-        {corner(to, {}, slice), to.pitch}, {nullptr}, extent.width, extent.height, name, call.pc};
-    CK_TRY(submit_fill(call, fill, value, stream));
-  }
-  return cudaSuccess;
 }

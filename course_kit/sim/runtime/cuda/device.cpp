@@ -2,11 +2,17 @@
 #include <cstdio>
 
 #include "../allocations.h"
-#include "call.h"
+#include "../registered.h"
+#include "../variables.h"
+#include "handles.h"
 
 namespace ck::cuda {
 namespace {
 
+// No machine has more, so a larger number is a mistake.
+constexpr int kMostDevices = 16;
+
+bool knows_device_count = false;
 unsigned device_flags = 0;
 cudaFuncCache cache_config = cudaFuncCachePreferNone;
 size_t limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
@@ -48,8 +54,10 @@ cudaDeviceProp describe_chip() {
 
 cudaError_t check_device(const Call& call, int device) {
   if (device == 0) return cudaSuccess;
-  if (device > 0) __ck::refuse("machines with several devices");
-  return call.fail(cudaErrorInvalidDevice);
+  if (device > 0 && device < kMostDevices && !knows_device_count)
+    __ck::refuse("machines with several devices");
+  return call.fail(cudaErrorInvalidDevice, "no-such-device",
+                   [&](Finding& finding) { finding.fact("device", device); });
 }
 
 }  // namespace
@@ -58,7 +66,11 @@ cudaError_t check_device(const Call& call, int device) {
 using namespace ck;
 using namespace ck::cuda;
 
-cudaError_t cudaGetDeviceCount(int* count) { return Call(__func__, CK_CALLER).give(count, 1); }
+cudaError_t cudaGetDeviceCount(int* count) {
+  const Call call(__func__, CK_CALLER);
+  knows_device_count = true;
+  return call.give(count, 1);
+}
 cudaError_t cudaGetDevice(int* device) { return Call(__func__, CK_CALLER).give(device, 0); }
 cudaError_t cudaSetDevice(int device) { return check_device(Call(__func__, CK_CALLER), device); }
 
@@ -130,6 +142,7 @@ cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
 
 cudaError_t cudaDeviceSynchronize() {
   CK_CALL;
+  CK_TRY(check_may_wait_for_all(call));
   host_waits_for_all();
   return waited();
 }
@@ -138,6 +151,9 @@ cudaError_t cudaDeviceReset() {
   const Call call(__func__, CK_CALLER);
   host_waits_for_all();
   release_leaks(call.pc);
+  unregister_all_host_memory();
+  destroy_streams_and_events(call);
+  reset_variables();
   forget_errors();
   return cudaSuccess;
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "copying.h"
+#include "graph_memory.h"
 #include "launching.h"
 
 // A graph's nodes in an order in which they can run. Each chain of nodes has a stream of its own,
@@ -35,8 +36,7 @@ void CUgraphExec_st::run(ck::Stream& stream) const {
 namespace ck::cuda {
 namespace {
 
-auto& graphs = *new Handles<CUgraph_st>;
-auto& ready_graphs = *new Handles<CUgraphExec_st>;
+auto& ready_graphs = *new Handles<CUgraphExec_st>("executable graph", cudaErrorInvalidValue);
 
 // False if the graph has a cycle.
 bool put_in_order(const CUgraph_st& graph, CUgraphExec_st& ready) {
@@ -64,61 +64,53 @@ bool put_in_order(const CUgraph_st& graph, CUgraphExec_st& ready) {
   return placed.size() == graph.nodes.size();
 }
 
+cudaError_t check_node(const Call& call, cudaGraph_t graph, cudaGraphNode_t node) {
+  const auto is_it = [&](const auto& each) { return each.get() == node; };
+  // From the back, since a node as a rule comes after one of the latest.
+  if (std::any_of(graph->nodes.rbegin(), graph->nodes.rend(), is_it)) return cudaSuccess;
+  return call.fail(cudaErrorInvalidValue, "foreign-node");
+}
+
 cudaError_t add_node(const Call& call, CK_NEW_NODE, Work work) {
-  CK_TRY(graphs.check(call, graph));
+  CK_TRY(graph_handles().check(call, graph));
+  if (!node || (after_count && !after)) return call.fail_null();
+  for (size_t i = 0; i < after_count; ++i) {
+    CK_TRY(check_node(call, graph, after[i]));
+    if (std::count(after, after + i, after[i])) return call.fail(cudaErrorInvalidValue, "bad-edge");
+  }
+  if (!work) work = [](Stream&) {};
   graph->nodes.emplace_back(new CUgraphNode_st{std::move(work), {after, after + after_count}});
   return call.give(node, graph->nodes.back().get());
 }
 
-cudaError_t prepare_kernel_node(const Call& call, const cudaKernelNodeParams& launch, Work& work) {
-  const LaunchShape shape{launch.gridDim, launch.blockDim, launch.sharedMemBytes};
-  return prepare_launch(call, launch.func, shape, launch.kernelParams, work);
+cudaError_t prepare_kernel_node(const Call& call, const cudaKernelNodeParams* launch, Work& work) {
+  if (!launch) return call.fail_null();
+  const LaunchShape shape{launch->gridDim, launch->blockDim, launch->sharedMemBytes};
+  return prepare_launch(call, launch->func, shape, launch->kernelParams, work);
 }
 
 }  // namespace
+
+Handles<CUgraph_st>& graph_handles() {
+  static auto& handles = *new Handles<CUgraph_st>("graph", cudaErrorInvalidValue);
+  return handles;
+}
+
 }  // namespace ck::cuda
 
 using namespace ck;
 using namespace ck::cuda;
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
   CK_CALL;
-  CK_TRY(resolve(call, stream));
-  if (&stream->order == &default_stream()) return call.fail(cudaErrorStreamCaptureUnsupported);
-  if (stream->capture.graph) return call.fail(cudaErrorIllegalState);
-  stream->capture = {graphs.create(), {}};
-  stream->began_capture = true;
-  return cudaSuccess;
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  CK_CALL;
-  CK_TRY(resolve(call, stream));
-  if (!stream->began_capture) return call.fail(cudaErrorIllegalState);
-  const cudaGraph_t captured = stream->capture.graph;
-  stream->began_capture = false;
-  stream_handles().for_each([&](CUstream_st& each) {
-    if (each.capture.graph == captured) each.capture = {};
-  });
-  return call.give(graph, captured);
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  CK_CALL;
-  CK_TRY(resolve(call, stream));
-  return call.give(
-      status, stream->capture.graph ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone);
-}
-
-cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned) {
-  CK_CALL;
-  return call.give(graph, graphs.create());
+  CK_TRY(call.check_flags(flags, 0));
+  return call.give(graph, graph_handles().create());
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
   CK_CALL;
-  CK_TRY(graphs.check(call, graph));
-  const cudaGraph_t made = graphs.create();
+  CK_TRY(graph_handles().check(call, graph));
+  const cudaGraph_t made = graph_handles().create();
   std::unordered_map<cudaGraphNode_t, cudaGraphNode_t> twins;
   for (const auto& node : graph->nodes)
     twins[node.get()] = made->nodes.emplace_back(new CUgraphNode_st(*node)).get();
@@ -130,34 +122,35 @@ cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   CK_CALL;
-  return graphs.destroy(call, graph);
+  return graph_handles().destroy(call, graph);
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
   CK_CALL;
-  CK_TRY(graphs.check(call, graph));
-  if (!nodes) return call.give(count, graph->nodes.size());
-  *count = std::min(*count, graph->nodes.size());
-  for (size_t i = 0; i < *count; ++i) nodes[i] = graph->nodes[i].get();
-  return cudaSuccess;
+  CK_TRY(graph_handles().check(call, graph));
+  const size_t size = graph->nodes.size();
+  if (!nodes || !count) return call.give(count, size);
+  for (size_t i = 0; i < *count; ++i) nodes[i] = i < size ? graph->nodes[i].get() : nullptr;
+  return call.give(count, std::min(*count, size));
 }
 
 cudaError_t cudaGraphAddEmptyNode(CK_NEW_NODE) {
   CK_CALL;
-  return add_node(call, node, graph, after, after_count, [](Stream&) {});
+  return add_node(call, node, graph, after, after_count, nullptr);
 }
 
 cudaError_t cudaGraphAddKernelNode(CK_NEW_NODE, const cudaKernelNodeParams* launch) {
   CK_CALL;
   Work work;
-  CK_TRY(prepare_kernel_node(call, *launch, work));
+  CK_TRY(prepare_kernel_node(call, launch, work));
   return add_node(call, node, graph, after, after_count, work);
 }
 
 cudaError_t cudaGraphAddMemcpyNode(CK_NEW_NODE, const cudaMemcpy3DParms* box) {
   CK_CALL;
   Work work;
-  CK_TRY(prepare_box(call, *box, work));
+  CK_TRY(prepare_box(call, box, work));
+  work = for_graph(call, work, box->dstPtr.ptr, box->srcPtr.ptr);
   return add_node(call, node, graph, after, after_count, work);
 }
 
@@ -167,12 +160,14 @@ cudaError_t cudaGraphAddMemcpyNode1D(CK_NEW_NODE, void* to, const void* from, si
   Work work;
   CK_TRY(
       prepare_copy(call, {{to, bytes}, {from, bytes}, bytes, 1, call.name, call.pc}, kind, work));
-  return add_node(call, node, graph, after, after_count, work);
+  return add_node(call, node, graph, after, after_count, for_graph(call, work, to, from));
 }
 
 cudaError_t cudaGraphAddMemsetNode(CK_NEW_NODE, const cudaMemsetParams* fill) {
   CK_CALL;
+  if (!fill) return call.fail_null();
   const unsigned size = fill->elementSize, value = fill->value;
+  if (size != 1 && size != 2 && size != 4) return call.fail_value("elementSize", size);
   const uint32_t pattern = size == 4   ? value
                            : size == 2 ? 0x00010001u * uint16_t(value)
                                        : 0x01010101u * uint8_t(value);
@@ -186,15 +181,17 @@ cudaError_t cudaGraphAddMemsetNode(CK_NEW_NODE, const cudaMemsetParams* fill) {
 
 cudaError_t cudaGraphAddHostNode(CK_NEW_NODE, const cudaHostNodeParams* host) {
   CK_CALL;
+  if (!host || !host->fn) return call.fail_null();
+  const Work work = host_work([host = *host] { host.fn(host.userData); });
   return add_node(call, node, graph, after, after_count,
-                  host_work([host = *host] { host.fn(host.userData); }));
+                  while_host_memory_lasts(call, work, {{host->userData, "call"}}));
 }
 
 cudaError_t cudaGraphAddChildGraphNode(CK_NEW_NODE, cudaGraph_t child) {
   CK_CALL;
-  CK_TRY(graphs.check(call, child));
+  CK_TRY(graph_handles().check(call, child));
   CUgraphExec_st ready;
-  if (!put_in_order(*child, ready)) return call.fail(cudaErrorInvalidValue);
+  if (!put_in_order(*child, ready)) return call.fail(cudaErrorInvalidValue, "graph-cycle");
   return add_node(call, node, graph, after, after_count,
                   [ready](Stream& stream) { ready.run(stream); });
 }
@@ -202,17 +199,29 @@ cudaError_t cudaGraphAddChildGraphNode(CK_NEW_NODE, cudaGraph_t child) {
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                      const cudaGraphNode_t* to, size_t count) {
   CK_CALL;
-  CK_TRY(graphs.check(call, graph));
-  for (size_t i = 0; i < count; ++i) to[i]->after.push_back(from[i]);
+  CK_TRY(graph_handles().check(call, graph));
+  if (count && (!from || !to)) return call.fail_null();
+  for (size_t i = 0; i < count; ++i) {
+    CK_TRY(check_node(call, graph, from[i]));
+    CK_TRY(check_node(call, graph, to[i]));
+    auto& after = to[i]->after;
+    if (from[i] == to[i] || std::count(after.begin(), after.end(), from[i])) {
+      return call.fail(cudaErrorInvalidValue, "bad-edge");
+    }
+    after.push_back(from[i]);
+  }
   return cudaSuccess;
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* ready, cudaGraph_t graph,
-                                          unsigned long long) {
+                                          unsigned long long flags) {
   CK_NAMED_CALL("cudaGraphInstantiate");
-  CK_TRY(graphs.check(call, graph));
-  CK_TRY(call.give(ready, ready_graphs.create()));
-  return put_in_order(*graph, **ready) ? cudaSuccess : call.fail(cudaErrorInvalidValue);
+  CK_TRY(call.give(ready, nullptr));
+  CK_TRY(call.check_flags(flags, 0xF));
+  CK_TRY(graph_handles().check(call, graph));
+  CUgraphExec_st made;
+  if (!put_in_order(*graph, made)) return call.fail(cudaErrorInvalidValue, "graph-cycle");
+  return call.give(ready, ready_graphs.create(made));
 }
 
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t ready, cudaGraphNode_t node,
@@ -220,15 +229,16 @@ cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t ready, cudaGraphNod
   CK_CALL;
   CK_TRY(ready_graphs.check(call, ready));
   for (auto& step : ready->steps) {
-    if (step.node == node) return prepare_kernel_node(call, *launch, step.work);
+    if (step.node == node) return prepare_kernel_node(call, launch, step.work);
   }
-  return call.fail(cudaErrorInvalidValue);
+  return call.fail(cudaErrorInvalidValue, "foreign-node");
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream) {
   CK_CALL;
   CK_TRY(ready_graphs.check(call, ready));
   CK_TRY(resolve(call, stream));
+  graph_launched_at = call.pc;
   submit(stream, [copy = *ready](Stream& order) { copy.run(order); });
   return cudaSuccess;
 }

@@ -6,22 +6,19 @@
 #include <unordered_map>
 #include <vector>
 
-#include "call.h"
+#include "capture.h"
 
 namespace ck::cuda {
 
 using Work = std::function<void(Stream&)>;
 
-// While a stream is captured: the graph, and the nodes that its next work comes after.
-struct Capture {
-  cudaGraph_t graph = nullptr;
-  std::vector<cudaGraphNode_t> after;
-};
-
 // Handles are addresses that are never used twice, so that a stale one is always caught.
 template <class T>
 class Handles {
  public:
+  // `error` is what a card answers to a handle that is none of these.
+  Handles(const char* noun, cudaError_t error) : noun_(noun), error_(error) {}
+
   template <class... Arguments>
   T* create(Arguments... arguments) {
     T* made = new T(arguments...);
@@ -30,11 +27,20 @@ class Handles {
   }
   bool has(const T* handle) const { return live_.count(handle); }
   cudaError_t check(const Call& call, const T* handle) const {
-    return has(handle) ? cudaSuccess : call.fail(cudaErrorInvalidResourceHandle, "bad-handle");
+    if (has(handle)) return cudaSuccess;
+    // A call that should have made it has failed, and has its own finding.
+    if (!handle && work_was_lost()) return call.fail_quietly(error_);
+    return call.fail(error_, "bad-handle", [&](Finding& finding) {
+      finding.fact("handle", noun_).fact("is_null", !handle);
+      if (const auto found = destroyed_at_.find(handle); found != destroyed_at_.end()) {
+        finding.past("call", "host", found->second);
+      }
+    });
   }
   cudaError_t destroy(const Call& call, T* handle) {
     CK_TRY(check(call, handle));
     live_.erase(handle);
+    destroyed_at_[handle] = call.pc;
     handle->~T();
     return cudaSuccess;
   }
@@ -44,7 +50,10 @@ class Handles {
   }
 
  private:
+  const char* const noun_;
+  const cudaError_t error_;
   std::unordered_map<const T*, T*> live_;
+  std::unordered_map<const T*, Pc> destroyed_at_;
 };
 
 }  // namespace ck::cuda
@@ -54,7 +63,6 @@ struct CUstream_st {
 
   ck::Stream& order;
   ck::cuda::Capture capture;
-  bool began_capture = false;
   bool asked = false;  // whether a query has answered "not ready" since its latest work
 };
 
@@ -70,8 +78,13 @@ struct CUgraph_st {
 namespace ck::cuda {
 
 Handles<CUstream_st>& stream_handles();
+Handles<CUgraph_st>& graph_handles();
+// For cudaDeviceReset.
+void destroy_streams_and_events(const Call& call);
 
 // Turns the special handles into real ones, and checks the rest.
+cudaError_t find_stream(const Call& call, cudaStream_t& stream);
+// The same, for a call that gives the stream work or waits for it.
 cudaError_t resolve(const Call& call, cudaStream_t& stream);
 // Does the work now, or adds it to the graph that the stream is being captured into.
 void submit(cudaStream_t stream, Work work);

@@ -1,6 +1,6 @@
-#include "../access.h"
 #include "../allocations.h"
 #include "../copies.h"
+#include "../registered.h"
 #include "../stream_races.h"
 #include "handles.h"
 
@@ -19,18 +19,40 @@ cudaError_t allocate(const Call& call, void** pointer, size_t bytes, Space space
   });
 }
 
+cudaError_t allocate_now(const Call& call, void** pointer, size_t bytes, Space space) {
+  CK_TRY(check_may_wait(call));
+  return allocate(call, pointer, bytes, space);
+}
+
 // The product, or more than any chip has if that overflows.
 size_t times(size_t a, size_t b) { return __builtin_mul_overflow(a, b, &a) ? SIZE_MAX : a; }
 
 size_t pitch_for(size_t width) { return width + -width % kPitchAlignment; }
 
+cudaError_t allocate_rows(const Call& call, void** pointer, size_t width, size_t rows) {
+  CK_TRY(allocate_now(call, pointer, times(pitch_for(width), rows), Space::kGlobal));
+  if (Buffer* buffer = nearest_buffer(address_of(*pointer))) {
+    buffer->pitch = pitch_for(width);
+    buffer->row_bytes = width;
+  }
+  return cudaSuccess;
+}
+
 // Even a spoiled context lets go of its memory, or every early exit would add leaks to its fault.
 cudaError_t release(const Call& call, void* pointer, Owner owner) {
+  if (const Buffer* buffer = registered_at(address_of(pointer))) {
+    if (Finding finding{"invalid-free", "registered-free", call.pc}) {
+      finding.here("free", call.pc).call(call.name).buffer(*buffer);
+    }
+    return call.fail_quietly(cudaErrorInvalidValue);
+  }
   const bool freed = release_allocation(pointer, owner, call.name, call.pc);
   return freed ? spoiled_by() : call.fail_quietly(cudaErrorInvalidValue);
 }
 
 cudaError_t wait_and_release(const Call& call, void* pointer, Owner owner) {
+  if (!spoiled_by()) CK_TRY(call.check_usable());
+  CK_TRY(check_may_wait(call));
   if (pointer) {
     host_waits_for_all();
     waited();
@@ -38,10 +60,20 @@ cudaError_t wait_and_release(const Call& call, void* pointer, Owner owner) {
   return release(call, pointer, owner);
 }
 
-cudaError_t resolve_for_pool(const Call& call, cudaStream_t stream) {
+cudaError_t resolve_for_pool(const Call& call, cudaStream_t& stream) {
   CK_TRY(resolve(call, stream));
-  if (stream->capture.graph) __ck::refuse("allocations inside a graph");
+  if (stream->capture) __ck::refuse("allocations inside a graph");
   return cudaSuccess;
+}
+
+// The memory is another's until the stream reaches its allocation, and again from its free. Each
+// is as bad as a write to all of it.
+void changes_hands(const Call& call, const void* pointer, Stream& stream) {
+  Buffer* const buffer = nearest_buffer(address_of(pointer));
+  if (!buffer || buffer->freed_at || buffer->base != address_of(pointer)) return;
+  begin_operation(stream);
+  record_range(*buffer, 0, buffer->size, true, call.pc);
+  end_operation();
 }
 
 }  // namespace
@@ -52,37 +84,43 @@ using namespace ck::cuda;
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   CK_CALL;
-  return allocate(call, pointer, bytes, Space::kGlobal);
+  return allocate_now(call, pointer, bytes, Space::kGlobal);
 }
 
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned) {
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   CK_CALL;
-  return allocate(call, pointer, bytes, Space::kManaged);
+  if (bytes && flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+    return call.fail_value("flags", flags);
+  return allocate_now(call, pointer, bytes, Space::kManaged);
 }
 
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned) {
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
   CK_CALL;
-  return allocate(call, pointer, bytes, Space::kPinned);
+  constexpr unsigned kFlags =
+      cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
+  CK_TRY(call.check_flags(bytes ? flags : 0, kFlags));
+  return allocate_now(call, pointer, bytes, Space::kPinned);
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   CK_CALL;
   CK_TRY(call.give(pitch, pitch_for(width)));
-  return allocate(call, pointer, times(*pitch, height), Space::kGlobal);
+  return allocate_rows(call, pointer, width, height);
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
   CK_CALL;
   CK_TRY(call.give(pointer,
                    cudaPitchedPtr{nullptr, pitch_for(extent.width), extent.width, extent.height}));
-  return allocate(call, &pointer->ptr, times(times(pointer->pitch, extent.height), extent.depth),
-                  Space::kGlobal);
+  return allocate_rows(call, &pointer->ptr, extent.width, times(extent.height, extent.depth));
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   CK_CALL;
   CK_TRY(resolve_for_pool(call, stream));
-  return allocate(call, pointer, bytes, Space::kGlobal);
+  CK_TRY(allocate(call, pointer, bytes, Space::kGlobal));
+  changes_hands(call, *pointer, stream->order);
+  return cudaSuccess;
 }
 
 cudaError_t cudaFree(void* pointer) {
@@ -96,44 +134,45 @@ cudaError_t cudaFreeHost(void* pointer) {
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   const Call call(__func__, CK_CALLER);
   CK_TRY(resolve_for_pool(call, stream));
-  Buffer* const buffer = nearest_buffer(address_of(pointer));
-  if (buffer && !buffer->freed_at && buffer->base == address_of(pointer)) {
-    // The pool may hand the memory on at once, which is as bad as a write to all of it.
-    begin_operation(stream->order);
-    record_range(*buffer, 0, buffer->size, true, call.pc);
-    end_operation();
-  }
+  changes_hands(call, pointer, stream->order);
   return release(call, pointer, Owner::kDevice);
 }
 
-cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   CK_CALL;
-  if (!pointer || location_of(pointer) != Location::kPageable)
-    return call.fail(cudaErrorInvalidValue);
-  if (is_mapped_host_memory(address_of(pointer)))
-    return call.fail(cudaErrorHostMemoryAlreadyRegistered);
-  map_host_memory(address_of(pointer), bytes);
-  return cudaSuccess;
+  CK_TRY(call.check_flags(flags, 0xF));
+  if (!pointer) return call.fail_null();
+  if (!bytes) return call.fail_value("size", 0);
+  if (arena.holds(address_of(pointer))) return call.fail(cudaErrorInvalidValue, "not-pageable");
+  CK_TRY(check_may_wait(call));
+  if (register_host_memory(address_of(pointer), bytes, call.pc)) return cudaSuccess;
+  return call.fail(cudaErrorHostMemoryAlreadyRegistered);
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   CK_CALL;
-  return unmap_host_memory(address_of(pointer)) ? cudaSuccess
-                                                : call.fail(cudaErrorHostMemoryNotRegistered);
+  if (!pointer) return call.fail_null();
+  Buffer* const buffer = registered_at(address_of(pointer));
+  if (!buffer) return call.fail(cudaErrorHostMemoryNotRegistered);
+  if (buffer->base != address_of(pointer)) return call.fail(cudaErrorInvalidValue);
+  host_waits_for_all();
+  unregister_host_memory(*buffer);
+  return waited();
 }
 
-cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned) {
+cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned flags) {
   CK_CALL;
-  const bool mapped =
-      location_of(host) == Location::kPinned || is_mapped_host_memory(address_of(host));
-  return mapped ? call.give(device, host) : call.fail(cudaErrorInvalidValue);
+  CK_TRY(call.check_flags(flags, 0));
+  if (location_of(host) == Location::kPinned) return call.give(device, host);
+  return call.fail(cudaErrorInvalidValue, "not-pinned");
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   CK_CALL;
   void* const plain = const_cast<void*>(pointer);
-  const Location location =
-      is_mapped_host_memory(address_of(pointer)) ? Location::kPinned : location_of(pointer);
+  const Buffer* buffer = nearest_buffer(address_of(pointer));
+  const bool is_known = buffer && !buffer->freed_at && buffer->contains(address_of(pointer), 1);
+  const Location location = is_known ? location_of(pointer) : Location::kPageable;
   const cudaPointerAttributes by_location[] = {
       {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, plain},
       {cudaMemoryTypeHost, 0, plain, plain},
@@ -153,5 +192,5 @@ cudaError_t __ck::managed_hint(const char* name, const void* pointer, size_t byt
   const Buffer* buffer = nearest_buffer(address_of(pointer));
   const bool fits =
       buffer && buffer->space == Space::kManaged && buffer->contains(address_of(pointer), bytes);
-  return fits ? cudaSuccess : call.fail(cudaErrorInvalidValue);
+  return fits ? cudaSuccess : call.fail(cudaErrorInvalidValue, "not-managed");
 }

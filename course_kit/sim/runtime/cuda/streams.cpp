@@ -1,6 +1,6 @@
 #include <chrono>
 
-#include "handles.h"
+#include "graph_memory.h"
 #include "launching.h"
 
 struct CUevent_st {
@@ -17,7 +17,7 @@ struct CUevent_st {
 namespace ck::cuda {
 namespace {
 
-auto& events = *new Handles<CUevent_st>;
+auto& events = *new Handles<CUevent_st>("event", cudaErrorInvalidResourceHandle);
 
 cudaError_t wait_for(const Clock& clock) {
   host_waits_for(clock);
@@ -33,23 +33,60 @@ cudaError_t query(const Clock& clock, bool& asked) {
 
 cudaError_t resolve_uncaptured(const Call& call, cudaStream_t& stream) {
   CK_TRY(resolve(call, stream));
-  if (stream->capture.graph) return call.fail(cudaErrorStreamCaptureUnsupported);
+  if (stream->capture) {
+    return fail_capture(call, *stream->capture.recording, cudaErrorStreamCaptureUnsupported,
+                        "call-during-capture");
+  }
+  CK_TRY(check_may_wait(call));
   catch_up(stream->order);
   return cudaSuccess;
+}
+
+// An event that was captured marks a place in a graph, not a time.
+cudaError_t check_uncaptured(const Call& call, cudaEvent_t event, bool spoils_capture = true) {
+  CK_TRY(events.check(call, event));
+  Recording* const recording = event->capture.recording.get();
+  if (!recording) return cudaSuccess;
+  if (recording->is_invalid) return call.fail_quietly(cudaErrorInvalidValue);
+  if (recording->has_ended) return call.fail(cudaErrorInvalidValue, "captured-event");
+  return spoils_capture ? fail_capture(call, *recording, cudaErrorCapturedEvent, "captured-event")
+                        : call.fail(cudaErrorCapturedEvent, "captured-event");
+}
+
+bool is_built_in(cudaStream_t stream) {
+  return !stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread;
+}
+
+cudaError_t destroy_stream(const Call& call, cudaStream_t stream) {
+  CK_TRY(stream_handles().check(call, stream));
+  abandon_capture(stream);
+  delete &stream->order;
+  return stream_handles().destroy(call, stream);
 }
 
 }  // namespace
 
 Handles<CUstream_st>& stream_handles() {
-  static auto& handles = *new Handles<CUstream_st>;
+  static auto& handles = *new Handles<CUstream_st>("stream", cudaErrorInvalidResourceHandle);
   return handles;
 }
 
-cudaError_t resolve(const Call& call, cudaStream_t& stream) {
+void destroy_streams_and_events(const Call& call) {
+  std::vector<cudaStream_t> streams;
+  stream_handles().for_each([&](CUstream_st& stream) {
+    if (&stream.order != &default_stream()) streams.push_back(&stream);
+  });
+  for (const cudaStream_t stream : streams) destroy_stream(call, stream);
+  std::vector<cudaEvent_t> made;
+  events.for_each([&](CUevent_st& event) { made.push_back(&event); });
+  for (const cudaEvent_t event : made) events.destroy(call, event);
+}
+
+cudaError_t find_stream(const Call& call, cudaStream_t& stream) {
   static const cudaStream_t legacy = stream_handles().create(&default_stream());
   thread_local cudaStream_t per_thread = nullptr;
   if (stream == cudaStreamPerThread) {
-    if (!per_thread) per_thread = stream_handles().create(new Stream(true));
+    if (!stream_handles().has(per_thread)) per_thread = stream_handles().create(new Stream(true));
     stream = per_thread;
   } else if (!stream || stream == cudaStreamLegacy || stream == CK_BLOCKING) {
     stream = legacy;
@@ -57,15 +94,23 @@ cudaError_t resolve(const Call& call, cudaStream_t& stream) {
   return stream_handles().check(call, stream);
 }
 
+cudaError_t resolve(const Call& call, cudaStream_t& stream) {
+  CK_TRY(find_stream(call, stream));
+  if (&stream->order == &default_stream()) return check_may_use_default_stream(call);
+  const bool is_spoiled = stream->capture && stream->capture.recording->is_invalid;
+  return is_spoiled ? call.fail_quietly(cudaErrorStreamCaptureInvalidated) : cudaSuccess;
+}
+
 void submit(cudaStream_t stream, Work work) {
   Capture& capture = stream->capture;
   stream->asked = false;
-  if (!capture.graph) {
+  if (!capture) {
     refuse_if_awaited(stream->order);
     return work(stream->order);
   }
-  capture.graph->nodes.emplace_back(new CUgraphNode_st{std::move(work), capture.after});
-  capture.after = {capture.graph->nodes.back().get()};
+  auto& nodes = capture.recording->graph->nodes;
+  nodes.emplace_back(new CUgraphNode_st{std::move(work), capture.after});
+  capture.after = {nodes.back().get()};
 }
 
 Work host_work(std::function<void()> function) {
@@ -83,14 +128,15 @@ using namespace ck::cuda;
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   CK_NAMED_CALL("cudaStreamCreate");
+  CK_TRY(call.check_flags(flags, cudaStreamNonBlocking));
   return call.give(stream, stream_handles().create(new Stream(!(flags & cudaStreamNonBlocking))));
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   CK_CALL;
-  CK_TRY(stream_handles().check(call, stream));
-  delete &stream->order;
-  return stream_handles().destroy(call, stream);
+  if (is_built_in(stream))
+    return call.fail(cudaErrorInvalidResourceHandle, "default-stream-destroyed");
+  return destroy_stream(call, stream);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
@@ -105,34 +151,40 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return query(stream->order.clock, stream->asked);
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   CK_CALL;
+  CK_TRY(call.check_flags(flags, cudaEventWaitExternal));
   CK_TRY(resolve(call, stream));
   CK_TRY(events.check(call, event));
-  if (event->capture.graph) {
-    auto& after = stream->capture.after;
-    stream->capture.graph = event->capture.graph;
-    after.insert(after.end(), event->capture.after.begin(), event->capture.after.end());
-  } else {
-    stream->order.clock.join(event->clock);
-    publish_order(stream->order);
-  }
+  if (flags && !stream->capture) return call.fail(cudaErrorIllegalState);
+  if (flags) __ck::refuse("graphs that wait for an outside event");
+  if (!event->recorded) return cudaSuccess;
+  const bool is_live = event->capture && !event->capture.recording->is_invalid;
+  if (is_live || stream->capture) return join_capture(call, stream, event->capture);
+  CK_TRY(check_uncaptured(call, event));
+  stream->order.clock.join(event->clock);
+  publish_order(stream->order);
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
-                                  unsigned) {
+                                  unsigned flags) {
   CK_CALL;
+  CK_TRY(call.check_flags(flags, 0));
+  if (!callback) return call.fail_null();
   const cudaStream_t as_given = stream;
   CK_TRY(resolve(call, stream));
+  if (stream->capture) return call.fail(cudaErrorStreamCaptureUnsupported, "callback-in-capture");
   submit(stream, host_work([=] { callback(as_given, cudaSuccess, data); }));
   return cudaSuccess;
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   CK_CALL;
+  if (!function) return call.fail_null();
   CK_TRY(resolve(call, stream));
-  submit(stream, host_work([=] { function(data); }));
+  const Work work = host_work([=] { function(data); });
+  submit(stream, stream->capture ? while_host_memory_lasts(call, work, {{data, "call"}}) : work);
   return cudaSuccess;
 }
 
@@ -144,6 +196,8 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   CK_NAMED_CALL("cudaEventCreate");
+  const unsigned shareable = flags & cudaEventDisableTiming ? cudaEventInterprocess : 0;
+  CK_TRY(call.check_flags(flags, cudaEventBlockingSync | cudaEventDisableTiming | shareable));
   return call.give(event, events.create(!(flags & cudaEventDisableTiming)));
 }
 
@@ -156,10 +210,10 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   CK_CALL;
   CK_TRY(resolve(call, stream));
   CK_TRY(events.check(call, event));
-  event->capture = stream->capture;
+  event->capture = stream->capture ? stream->capture : Capture{};
   event->recorded = true;
   event->time = std::chrono::steady_clock::now();
-  if (stream->capture.graph) return cudaSuccess;
+  if (stream->capture) return cudaSuccess;
   catch_up(stream->order);
   event->clock = stream->order.clock;
   event->asked = false;
@@ -168,23 +222,29 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   CK_CALL;
-  CK_TRY(events.check(call, event));
+  CK_TRY(check_uncaptured(call, event));
+  CK_TRY(check_may_wait(call));
   return wait_for(event->clock);
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   CK_CALL;
-  CK_TRY(events.check(call, event));
+  CK_TRY(check_uncaptured(call, event));
+  CK_TRY(check_may_wait(call));
   return query(event->clock, event->asked);
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   CK_CALL;
+  if (!milliseconds) return call.fail_null();
+  for (const cudaEvent_t event : {start, end}) CK_TRY(check_uncaptured(call, event, false));
   for (const cudaEvent_t event : {start, end}) {
-    CK_TRY(events.check(call, event));
-    if (!event->recorded || !event->timed)
-      return call.fail(cudaErrorInvalidResourceHandle, "event-without-time");
-    if (!host_has_seen(event->clock)) return call.fail(cudaErrorNotReady, "event-not-reached");
+    if (event->recorded && event->timed) continue;
+    return call.fail(cudaErrorInvalidResourceHandle, "event-without-time",
+                     [&](Finding& finding) { finding.fact("is_timed", event->timed); });
+  }
+  if (!host_has_seen(start->clock) || !host_has_seen(end->clock)) {
+    return call.fail(cudaErrorNotReady, "event-not-reached");
   }
   note("simulated-time");
   return call.give(milliseconds,

@@ -119,9 +119,8 @@ void count_warp(unsigned warp, BlockPaths& kept) {
   });
 }
 
-// Registered host memory is in no buffer.
-void count_work(const Buffer* buffer, Address address, size_t bytes, Action action) {
-  if (buffer ? buffer->space == Space::kShared : !is_mapped_host_memory(address)) return;
+void count_work(const Buffer* buffer, size_t bytes, Action action) {
+  if (!buffer || buffer->space == Space::kShared) return;
   ++work.accesses;
   work.busiest = std::max(work.busiest, ++running_paths().accesses[running.rank]);
   if (action != Action::kWrite) work.bytes_read += bytes;
@@ -159,7 +158,7 @@ void write_tally(const Site& site) {
 
 void access(Address address, size_t bytes, Action action, Pc pc) {
   const Buffer* buffer = nearest_buffer(address);
-  count_work(buffer, address, bytes, action);
+  count_work(buffer, bytes, action);
   // A wild length is the sanitizer's to report, and would take for ever to count.
   if (buffer && bytes)
     keep_within_step(Kind(action), pc, address, std::min(bytes, buffer->size + 16));

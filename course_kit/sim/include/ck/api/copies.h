@@ -1,6 +1,8 @@
 // Copies and memsets.
 #pragma once
 
+#include <type_traits>
+
 #include "ck/api/memory.h"
 
 enum cudaMemcpyKind {
@@ -29,6 +31,27 @@ namespace __ck {
 // The size of a host variable, where the compiler can see it.
 #define CK_EXTENT(pointer) __builtin_object_size(pointer, 0)
 
+// A memset's value, with what the conversion to `int` would hide.
+struct FillValue {
+  int bits;
+  bool is_nonzero_float;
+  unsigned char element_bytes;  // of the destination, or 0 if that is not known
+};
+
+template <class T, class = void>
+constexpr size_t kElementBytes = 0;
+template <class T>
+constexpr size_t kElementBytes<T*, decltype(void(sizeof(T[1])))> = sizeof(T) <= 8 ? sizeof(T) : 0;
+
+template <class Pointer, class Value>
+CK_INLINE FillValue fill_value(Value value) {
+  if constexpr (std::is_floating_point_v<Value>) {
+    return {static_cast<int>(value), value != 0, kElementBytes<Pointer>};
+  } else {
+    return {static_cast<int>(value), false, kElementBytes<Pointer>};
+  }
+}
+
 cudaError_t copy(const char* call, void* to, size_t to_extent, const void* from, size_t from_extent,
                  size_t bytes, cudaMemcpyKind kind, cudaStream_t stream);
 cudaError_t copy_symbol(const char* call, bool to_symbol, const volatile void* symbol,
@@ -38,9 +61,9 @@ cudaError_t copy_rows(const char* call, void* to, size_t to_pitch, const void* f
                       size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind,
                       cudaStream_t stream);
 cudaError_t copy_box(const char* call, const cudaMemcpy3DParms* box, cudaStream_t stream);
-cudaError_t fill_rows(const char* call, void* to, size_t pitch, int value, size_t width,
+cudaError_t fill_rows(const char* call, void* to, size_t pitch, FillValue value, size_t width,
                       size_t height, cudaStream_t stream);
-cudaError_t fill_box(const char* call, cudaPitchedPtr to, int value, cudaExtent extent,
+cudaError_t fill_box(const char* call, cudaPitchedPtr to, FillValue value, cudaExtent extent,
                      cudaStream_t stream);
 cudaError_t find_symbol(const char* call, const volatile void* symbol, void** address,
                         size_t* bytes);
@@ -121,19 +144,35 @@ CK_INLINE cudaError_t cudaGetSymbolSize(size_t* bytes, T&& symbol) {
   return __ck::find_symbol(__func__, CK_SYMBOL(symbol), nullptr, bytes);
 }
 
-CK_INLINE cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-  return __ck::fill_rows(__func__, to, bytes, value, bytes, 1, CK_BLOCKING);
-}
-CK_INLINE cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream = 0) {
-  return __ck::fill_rows(__func__, to, bytes, value, bytes, 1, stream);
-}
-CK_INLINE cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return __ck::fill_rows(__func__, to, pitch, value, width, height, CK_BLOCKING);
-}
-CK_INLINE cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width,
-                                        size_t height, cudaStream_t stream = 0) {
-  return __ck::fill_rows(__func__, to, pitch, value, width, height, stream);
-}
-CK_INLINE cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-  return __ck::fill_box(__func__, to, value, extent, CK_BLOCKING);
+// Templates, to see the arguments' types. The first also takes whatever converts to a pointer.
+#define CK_MEMSETS(prefix, Pointer, Value)                                                       \
+  prefix CK_INLINE cudaError_t cudaMemset(Pointer to, Value value, size_t bytes) {               \
+    return __ck::fill_rows(__func__, to, bytes, __ck::fill_value<Pointer>(value), bytes, 1,      \
+                           CK_BLOCKING);                                                         \
+  }                                                                                              \
+  prefix CK_INLINE cudaError_t cudaMemsetAsync(Pointer to, Value value, size_t bytes,            \
+                                               cudaStream_t stream = 0) {                        \
+    return __ck::fill_rows(__func__, to, bytes, __ck::fill_value<Pointer>(value), bytes, 1,      \
+                           stream);                                                              \
+  }                                                                                              \
+  prefix CK_INLINE cudaError_t cudaMemset2D(Pointer to, size_t pitch, Value value, size_t width, \
+                                            size_t height) {                                     \
+    return __ck::fill_rows(__func__, to, pitch, __ck::fill_value<Pointer>(value), width, height, \
+                           CK_BLOCKING);                                                         \
+  }                                                                                              \
+  prefix CK_INLINE cudaError_t cudaMemset2DAsync(Pointer to, size_t pitch, Value value,          \
+                                                 size_t width, size_t height,                    \
+                                                 cudaStream_t stream = 0) {                      \
+    return __ck::fill_rows(__func__, to, pitch, __ck::fill_value<Pointer>(value), width, height, \
+                           stream);                                                              \
+  }
+#define CK_ANY_TYPES template <class T, class V>
+CK_MEMSETS(template <class V>, void*, V)
+CK_MEMSETS(CK_ANY_TYPES, T*, V)
+#undef CK_ANY_TYPES
+#undef CK_MEMSETS
+
+template <class V>
+CK_INLINE cudaError_t cudaMemset3D(cudaPitchedPtr to, V value, cudaExtent extent) {
+  return __ck::fill_box(__func__, to, __ck::fill_value<void*>(value), extent, CK_BLOCKING);
 }

@@ -16,7 +16,7 @@
 #define CK_SCOPED_ATOMIC(name, ...)            \
   CK_ATOMIC(name, kDevice, __VA_ARGS__)        \
   CK_ATOMIC(name##_block, kBlock, __VA_ARGS__) \
-  CK_ATOMIC(name##_system, kDevice, __VA_ARGS__)
+  CK_ATOMIC(name##_system, kSystem, __VA_ARGS__)
 
 #define CK_ATOMIC_UPDATE(name, T, update) CK_SCOPED_ATOMIC(name, T, true, update, T value)
 #define CK_ATOMIC_EXCHANGE(T) CK_SCOPED_ATOMIC(atomicExch, T, false, value, T value)

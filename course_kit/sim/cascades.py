@@ -1,0 +1,98 @@
+"""One mistake often shows on many lines, or brings on others. Report it once."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+
+from course_kit.findings import Finding, merge_repeats
+
+_IN_A_BLOCK = ("race-in-warp", "race-in-block")
+_OF_A_NULL_POINTER = ("null-argument", "null-pointer")
+_OF_THE_GUARD = ("spare-threads", "spare-rows", "guard-off-by-one")
+
+
+def one_finding_a_mistake(findings: Sequence[Finding], exit_code: int | None) -> list[Finding]:
+    kept = [each for each in findings if not _is_consequence(each, findings, exit_code)]
+    # Of a race's examples the farthest apart comes first, since its cure serves for the others.
+    far = {_lines(each): each for each in reversed(kept) if each.cause == "race-in-block"}
+    kept = [
+        replace(far[_lines(each)], count=each.count)
+        if each.cause == "race-in-warp" and _lines(each) in far
+        else each
+        for each in kept
+    ]
+    return [_folded(group) for group in _groups(merge_repeats(kept))]
+
+
+def _lines(finding: Finding) -> frozenset[Hashable]:
+    return frozenset(side.place for side in finding.sides)
+
+
+def _is_consequence(finding: Finding, findings: Sequence[Finding], exit_code: int | None) -> bool:
+    errors = (each for each in findings if each.severity == "error")
+    if finding.kind == "leak":  # The program gave up before it came to its frees.
+        return bool(exit_code) and any(errors)
+    if finding.cause == "memset-bytes":  # Such a fill may be meant, so it only explains a failure.
+        return not exit_code and not any(errors)
+    if finding.cause in _OF_A_NULL_POINTER:
+        calls = (str(each.facts.get("call")) for each in errors if each.cause != finding.cause)
+        return any("Malloc" in call or "HostAlloc" in call for call in calls)
+    if finding.cause in _IN_A_BLOCK:
+        kernels = (
+            each.facts.get("kernel_line") for each in errors if each.cause == "different-barriers"
+        )
+        return finding.facts.get("kernel_line") in kernels
+    return False
+
+
+def _links(finding: Finding, findings: Sequence[Finding]) -> Iterator[Hashable]:
+    """Findings that have one of these in common have one mistake behind them."""
+    buffer, cause, diagnosis = finding.buffer, finding.cause, finding.facts.get("diagnosis")
+    if finding.severity != "error":
+        return
+    if finding.kind == "race" and buffer:
+        family = ("block" if cause in _IN_A_BLOCK else cause, diagnosis == "lost-update")
+        space = buffer.space == "shared"
+        yield from ((family, space, side.place) for side in finding.sides)
+    elif cause == "dynamic-shared" or diagnosis in _OF_THE_GUARD:
+        yield cause, finding.facts.get("kernel_line")
+    elif cause in ("freed", "bad-handle") and finding.related:
+        yield cause, finding.related
+    elif diagnosis == "captured-this":
+        yield diagnosis, finding.facts.get("kernel_line")
+    if cause in ("overrun", "copy-overrun") and any(
+        each.buffer == buffer and each.facts.get("diagnosis") == "sized-in-elements"
+        for each in findings
+    ):
+        yield "too small", buffer
+
+
+def _groups(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """In the order of their first members."""
+    groups: list[tuple[set[Hashable], list[int]]] = []
+    for number, finding in enumerate(findings):
+        links, members = set(_links(finding, findings)), [number]
+        for group in [each for each in groups if not links.isdisjoint(each[0])]:
+            groups.remove(group)
+            links, members = links | group[0], members + group[1]
+        groups.append((links, sorted(members)))
+    return [[findings[n] for n in members] for members in sorted(group[1] for group in groups)]
+
+
+def _folded(group: list[Finding]) -> Finding:
+    if len(group) == 1:
+        return group[0]
+    shown = min(group, key=_how_telling) if group[0].kind == "race" else _first_diagnosed(group)
+    own = {side.place for side in shown.sides}
+    others = {side.place for each in group for side in each.sides} - own
+    lines = sorted({place.line for place in others if place.file == shown.place.file})
+    also = {"other_lines": ", ".join(map(str, lines))} if lines else {}
+    return replace(shown, count=sum(each.count for each in group), facts={**shown.facts, **also})
+
+
+def _how_telling(race: Finding) -> tuple[object, ...]:
+    """The first in the source, so that it does not depend on the order of the threads."""
+    return race.cause == "race-in-warp", sorted(side.place for side in race.sides)
+
+
+def _first_diagnosed(group: list[Finding]) -> Finding:
+    return next((each for each in group if "diagnosis" in each.facts), group[0])

@@ -1,0 +1,226 @@
+"""Name the mistake behind a finding, where its facts and its lines show which it is.
+
+A diagnosis picks a `[diagnoses.NAME]` table of the wording. A finding with none is given only what
+holds for every finding of its cause.
+"""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+from course_kit.findings import Fact, Finding, Index, Place
+from course_kit.sim.scopes import Scopes
+from course_kit.source import Program
+
+Facts = dict[str, Fact]
+
+_NEIGHBOURS = 8  # An index this near to the thread's own number reaches for one.
+_ELEMENT_SIZES = (2, 4, 8, 16)
+
+
+@dataclass(frozen=True)
+class Launch:
+    """The launch during which a finding was made."""
+
+    grid: Index
+    block: Index
+
+    @property
+    def block_threads(self) -> int:
+        return math.prod(self.block)
+
+    @property
+    def threads(self) -> int:
+        return math.prod(self.grid) * self.block_threads
+
+    @property
+    def is_flat(self) -> bool:
+        return self.threads == self.grid[0] * self.block[0]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    program: Program
+    launch: Launch | None
+    lost_updates: frozenset[Place]  # where two threads read one element and wrote it back
+
+    def text_of(self, place: Place) -> str:
+        return next((each.text for each in self.program.sources if each.name == place.file), "")
+
+
+def diagnosed(finding: Finding, evidence: Evidence) -> Finding | None:
+    """The finding with its diagnosis, if it has one. None if its lines show it to be no fault."""
+    if finding.cause == "graph-uses-ended-variable":
+        return _if_variable_ended(finding, evidence)
+    examine = _BY_CAUSE.get(finding.cause) or _BY_KIND.get(finding.kind)
+    facts = examine(finding, evidence) if examine else None
+    return replace(finding, facts={**facts, **finding.facts}) if facts else finding
+
+
+def _if_variable_ended(finding: Finding, evidence: Evidence) -> Finding | None:
+    facts, place = finding.facts, finding.place
+    if facts.get("then") != place.line or "now" not in facts:
+        return None
+    is_symbol = "Symbol" in str(facts["call"])
+    argument = int(finding.sides[0].action == "read") * (2 if "2D" in str(facts["call"]) else 1)
+    if is_symbol and ("ToSymbol" in str(facts["call"])) != bool(argument):
+        return None
+    name = Scopes(evidence.text_of(place)).ended_variable(place.line, argument, int(facts["now"]))
+    return replace(finding, facts={**facts, "name": name}) if name else None
+
+
+def _lacks_sizeof(finding: Finding) -> bool:
+    allocated = finding.buffer and finding.buffer.allocated
+    return bool(allocated and not re.search(r"sizeof|bytes|\bnew\b|vector", allocated.text, re.I))
+
+
+def _overrun(finding: Finding, evidence: Evidence) -> Facts | None:
+    buffer, offset, size = finding.buffer, finding.offset, finding.size
+    if "pitch" in finding.facts:
+        return {"diagnosis": "past-pitched-rows"}
+    if not buffer or offset is None or not size or offset % size:
+        return None
+    elements = buffer.size // size
+    if buffer.space == "shared":
+        return _shared_index(finding, evidence.launch, offset // size, elements)
+    launch, side = evidence.launch, finding.sides[0]
+    if not launch or not side.block or not side.thread or buffer.space == "constant":
+        return None
+    index, threads = offset // size, launch.threads
+    facts: Facts = {"threads": threads, "elements": elements}
+    # One thread a byte, to the nearest block.
+    if size > 1 and 0 <= threads - buffer.size < launch.block_threads and _lacks_sizeof(finding):
+        is_plain = threads - elements >= launch.block_threads
+        return {**facts, "diagnosis": "sized-in-elements", "each": size} if is_plain else None
+    if not launch.is_flat:
+        return {**facts, "diagnosis": "spare-rows"} if elements <= index < threads else None
+    number = side.block[0] * launch.block[0] + side.thread[0]
+    if number < elements and 0 < abs(index - number) <= _NEIGHBOURS:
+        return {"diagnosis": "neighbour", "step": index - number}
+    if index == number and finding.count >= threads - elements:
+        return {**facts, "diagnosis": "spare-threads"}
+    return {**facts, "diagnosis": "guard-off-by-one"} if index == number == elements else None
+
+
+def _shared_index(
+    finding: Finding, launch: Launch | None, index: int, elements: int
+) -> Facts | None:
+    side = finding.sides[0]
+    if not launch or not launch.is_flat or not side.block or not side.thread:
+        return None
+    if index == side.thread[0] and finding.count > 1:
+        return {"diagnosis": "block-outgrows-array", "threads": launch.block[0], "room": elements}
+    if side.block[0] and index == side.block[0] * launch.block[0] + side.thread[0]:
+        return {"diagnosis": "grid-index-in-shared"}
+    return None
+
+
+def _array_index(finding: Finding, evidence: Evidence) -> Facts | None:
+    bound = re.search(r"\[(\d+)\]", str(finding.facts["type"]))
+    if not bound or not finding.buffer or finding.buffer.space != "shared":
+        return None
+    return _shared_index(finding, evidence.launch, int(finding.facts["index"]), int(bound[1]))
+
+
+def _dynamic_shared(finding: Finding, evidence: Evidence) -> Facts | None:
+    launch, buffer, size = evidence.launch, finding.buffer, finding.size
+    if not launch or not buffer or not buffer.size or not size or finding.offset is None:
+        return None
+    if size > 1 and buffer.size == launch.block_threads:
+        return {"diagnosis": "shared-sized-in-elements"}
+    found = _shared_index(finding, launch, finding.offset // size, buffer.size // size)
+    return found if found and found["diagnosis"] == "grid-index-in-shared" else None
+
+
+def _copy_overrun(finding: Finding, evidence: Evidence) -> Facts | None:
+    buffer, size = finding.buffer, finding.size
+    if buffer and size and not finding.offset and _lacks_sizeof(finding):
+        for each in _ELEMENT_SIZES:
+            if size == each * buffer.size:
+                return {"diagnosis": "sized-in-elements", "each": each}
+    return None
+
+
+def _misaligned(finding: Finding, evidence: Evidence) -> Facts | None:
+    alignment = int(finding.facts.get("alignment", 0))
+    is_at_an_element = alignment and finding.offset is not None and finding.offset % alignment == 0
+    return {"diagnosis": "misaligned-view"} if is_at_an_element else None
+
+
+def _unwritten(finding: Finding, evidence: Evidence) -> Facts | None:
+    facts = finding.facts
+    if "pitch" not in facts or finding.offset is None:
+        return None
+    row, column = divmod(finding.offset, int(facts["pitch"]))
+    if column >= int(facts["row_bytes"]):
+        return {"diagnosis": "reads-padding", "row": row}
+    return {"diagnosis": "filled-without-pitch"} if facts["is_filled_flat"] else None
+
+
+def _host_pointer(finding: Finding, evidence: Evidence) -> Facts | None:
+    member = Scopes(evidence.text_of(finding.place)).member_through_this(finding.place.line)
+    return {"diagnosis": "captured-this", "member": member} if member else None
+
+
+def _device_pointer(finding: Finding, evidence: Evidence) -> Facts | None:
+    buffer = finding.buffer
+    if buffer and "is_variable" in finding.facts:
+        is_by_name = re.search(rf"\b{re.escape(buffer.name)}\b", finding.place.text)
+        return {"diagnosis": "variable-on-host"} if is_by_name else None
+    return None
+
+
+def _freed(finding: Finding, evidence: Evidence) -> Facts | None:
+    is_reset = any("DeviceReset" in place.text for place in finding.related)
+    return {"diagnosis": "after-reset"} if is_reset else None
+
+
+def _kernel_heap(finding: Finding, evidence: Evidence) -> Facts | None:
+    buffer = finding.buffer
+    if not buffer or buffer.space != "global" or not buffer.allocated:
+        return None
+    is_heap = re.search(r"\b(?:malloc\s*\(|new\b)", buffer.allocated.text)
+    return (
+        {"diagnosis": "kernel-heap"} if is_heap and "Malloc" not in buffer.allocated.text else None
+    )
+
+
+def _race_between_threads(finding: Finding, evidence: Evidence) -> Facts | None:
+    places = {side.place for side in finding.sides}
+    actions = {side.action for side in finding.sides}
+    if "atomic" not in actions and places & evidence.lost_updates:
+        writers = {side.place for side in finding.sides if side.action == "write"}
+        if writers <= evidence.lost_updates:
+            return {"diagnosis": "lost-update"}
+    if finding.cause == "race-in-warp" and "read" in actions:
+        words = re.sub(r"//.*", "", evidence.text_of(finding.place))
+        return {"diagnosis": "lockstep"} if re.search(r"\bvolatile\b", words) else None
+    return None
+
+
+def _race_between_streams(finding: Finding, evidence: Evidence) -> Facts | None:
+    copies = (side.place.text for side in finding.sides if side.who == "copy")
+    found = next(filter(None, (re.search("(Malloc|Free)Async", text) for text in copies)), None)
+    return {"diagnosis": "pool-order", "is_free": found[1] == "Free"} if found else None
+
+
+_BY_CAUSE = {
+    "overrun": _overrun,
+    "array-index": _array_index,
+    "dynamic-shared": _dynamic_shared,
+    "copy-overrun": _copy_overrun,
+    "misaligned": _misaligned,
+    "host-pointer": _host_pointer,
+    "host-variable": _host_pointer,
+    "device-pointer": _device_pointer,
+    "freed": _freed,
+    "double-free": _freed,
+    "bad-handle": _freed,
+    "leak": _kernel_heap,
+    "wrong-free": _kernel_heap,
+    "race-in-warp": _race_between_threads,
+    "race-in-block": _race_between_threads,
+    "race-between-blocks": _race_between_threads,
+    "race-between-streams": _race_between_streams,
+}
+_BY_KIND = {"uninitialized": _unwritten}

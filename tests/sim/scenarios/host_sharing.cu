@@ -1,0 +1,139 @@
+// Memory that the host and kernels both reach, and atomics where they do not hold.
+#include <initializer_list>
+
+#include "scenario.h"
+
+__global__ void number(int* x) {
+  x[threadIdx.x] = 1 + threadIdx.x;  // registered_read_early finds race-with-host; registered_overrun finds overrun; unregistered_again finds host-pointer
+}
+__global__ void all_add(int* x) { *x += threadIdx.x; }  // registered_lost_update finds race-in-warp
+
+struct Registered {
+  Registered() { cudaHostRegister(x, 32, cudaHostRegisterMapped); }
+  ~Registered() { cudaHostUnregister(x); }
+  int* x = (int*)calloc(8, 4);
+};
+
+SCENARIO(registered_used_well) {
+  Registered r;
+  Device<int> copy(8);
+  number<<<1, 8>>>(r.x);
+  cudaMemcpyAsync(copy, r.x, 32, cudaMemcpyHostToDevice);
+  cudaDeviceSynchronize();
+  r.x[0] = 0;
+  EXPECT(r.x[7] == 8 && copy.at(0) == 1);
+}
+SCENARIO(registered_read_early) {
+  Registered r;
+  number<<<1, 8>>>(r.x);
+  if (r.x[3] == 99) puts("never");  // registered_read_early finds race-with-host
+}
+SCENARIO(registered_refilled_early) {
+  Registered r;
+  Device<int> copy(8);
+  cudaMemcpyAsync(copy, r.x, 32, cudaMemcpyHostToDevice);  // registered_refilled_early finds race-with-host
+  memset(r.x, 1, 32);  // registered_refilled_early finds race-with-host
+}
+SCENARIO(registered_lost_update) {
+  Registered r;
+  all_add<<<1, 8>>>(r.x);
+}
+SCENARIO(registered_overrun) {
+  Registered r;
+  number<<<1, 9>>>(r.x);
+}
+SCENARIO(unregistered_again) {
+  int* x = Registered().x;
+  number<<<1, 8>>>(x);
+}
+
+__device__ void add_one(int* counter) { atomicAdd(counter, 1); }  // atomic_on_own_variable finds atomic-on-local
+__global__ void tally(int* total, bool own) {
+  int mine = 0;
+  add_one(own ? &mine : total);
+  if (mine) *total = mine;
+}
+SCENARIO(atomic_on_own_variable) {
+  Device<int> total(1);
+  tally<<<1, 1>>>(total, true);
+  EXPECT(cudaDeviceSynchronize() != cudaSuccess);
+}
+SCENARIO(atomic_through_the_same_helper) {
+  Device<int> total(1);
+  tally<<<2, 4>>>(total, false);
+  EXPECT(total.at(0) == 8);
+}
+
+__global__ void add_in_device(int* x) { atomicAdd(x, 1); }  // host_atomic_beside_device_atomic finds atomic-scope-host
+__global__ void add_in_system(int* x) { atomicAdd_system(x, 1); }
+SCENARIO(host_atomic_beside_device_atomic) {
+  Registered r;
+  add_in_device<<<1, 8>>>(r.x);
+  __atomic_fetch_add(r.x, 1, __ATOMIC_RELAXED);  // host_atomic_beside_device_atomic finds atomic-scope-host
+}
+SCENARIO(host_atomic_beside_system_atomic) {
+  Registered r;
+  add_in_system<<<1, 8>>>(r.x);
+  __atomic_fetch_add(r.x, 1, __ATOMIC_RELAXED);
+}
+
+__global__ void add_in_two_scopes(int* x) {
+  if (blockIdx.x == 0) atomicAdd_block(x, 1);  // one_block_scoped_atomic finds atomic-scope
+  if (blockIdx.x == 1) atomicAdd(x, 1);  // one_block_scoped_atomic finds atomic-scope
+}
+SCENARIO(one_block_scoped_atomic) {
+  Device<int> x(1);
+  add_in_two_scopes<<<2, 1>>>(x);
+}
+
+const int kPrimes[] = {2, 3, 5, 7};
+__global__ void pick(const int* table, int* out) {
+  *out = table[2];  // host_constant_past_its_start finds host-variable; middle_of_three_readers finds race-between-streams
+}
+SCENARIO(host_constant_past_its_start) {
+  Device<int> out(1);
+  pick<<<1, 1>>>(kPrimes, out);
+}
+
+void read_in_three_streams(bool waits_for_all) {
+  Device<int> table(4), out(3);
+  cudaStream_t streams[3];
+  cudaDeviceSynchronize();
+  for (int i = 0; i < 3; ++i) {
+    cudaStreamCreateWithFlags(&streams[i], cudaStreamNonBlocking);
+    pick<<<1, 1, 0, streams[i]>>>(table, out + i);
+  }
+  for (int i = 0; i < 3; i += waits_for_all ? 1 : 2) cudaStreamSynchronize(streams[i]);
+  cudaMemsetAsync(table, 0, 8, streams[0]);
+  cudaMemsetAsync(table, 0, 16, streams[0]);  // middle_of_three_readers finds race-between-streams
+}
+SCENARIO(middle_of_three_readers) { read_in_three_streams(false); }
+SCENARIO(all_three_readers_waited_for) { read_in_three_streams(true); }
+
+SCENARIO(pool_on_the_default_streams) {
+  for (const cudaStream_t stream : {cudaStream_t{}, cudaStreamLegacy, cudaStreamPerThread}) {
+    int* x;
+    cudaMallocAsync(&x, 32, stream);
+    number<<<1, 8, 0, stream>>>(x);
+    EXPECT(cudaFreeAsync(x, stream) == cudaSuccess);
+  }
+}
+SCENARIO(pool_used_before_its_stream) {
+  cudaStream_t a, b;
+  cudaStreamCreate(&a);
+  cudaStreamCreate(&b);
+  int* x;
+  cudaMallocAsync(&x, 32, a);  // pool_used_before_its_stream finds race-between-streams
+  cudaMemsetAsync(x, 0, 32, b);  // pool_used_before_its_stream finds race-between-streams
+  cudaFree(x);
+}
+
+__device__ int launches = 5;
+__global__ void count_launch() { ++launches; }
+SCENARIO(reset_restores_variables) {
+  int value;
+  count_launch<<<1, 1>>>();
+  cudaDeviceReset();
+  cudaMemcpyFromSymbol(&value, launches, 4);
+  EXPECT(value == 5);
+}
