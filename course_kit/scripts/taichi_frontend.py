@@ -1,4 +1,7 @@
-"""Stand in Taichi's way from Python's syntax to its IR, while one kernel is compiled."""
+"""Hooks in the part of Taichi that turns Python's syntax into IR, while one kernel is compiled.
+
+Taichi keeps what it has built from a node in that node's `ptr`.
+"""
 
 import ast
 import contextlib
@@ -113,7 +116,7 @@ class Frontend:
 
     def _after(self, node: Any, built: Any, parent: Any) -> Any:
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
-            built = node.ptr = self._atomics.get(id(built)) or self._attribute(node, built)
+            built = vars(node)["ptr"] = self._atomics.get(id(built)) or self._attribute(node, built)
             self._name(built, node)
         if isinstance(built, Expr) and node in range_ends(parent):
             # Shuffling needs the ends as they were before the loop.

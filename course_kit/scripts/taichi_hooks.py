@@ -29,7 +29,9 @@ REPEATABLE = {
 }
 REFUSED = re.compile(r"UnsupportedError: (.*)")
 WHERE = re.compile(r'File "(.+)", line (\d+), in .*:\n.*\n(?: *\^+\n)?')
-OVERRUN = re.compile(r"(?:of size \((.*)\)|Out of bound access.*) with indices [(\[](.*)[)\]]")
+OVERRUN = re.compile(
+    r"(?:of size \((.*)\)|Out of bound access.*) with ind(?:ex|ices) [(\[](.*)[)\]]"
+)
 
 
 def install(chip: Chip) -> None:
@@ -114,7 +116,7 @@ def watch_kernels() -> None:
 
 
 def _run(kernel: Any, call: Callable[[], Any], session: Session) -> Any:
-    from course_kit.scripts.taichi_launch import Launch  # It takes up those names as it loads.
+    from course_kit.scripts.taichi_launch import Launch  # only once its names are known to exist
 
     if ti.lang.impl.current_cfg().arch != ti.cpu:
         session.note("taichi-on-device")
@@ -145,7 +147,7 @@ def _overrun(message: str, session: Session) -> Finding | None:
     if not (overrun := OVERRUN.search(message)):
         return None
     side = Side(session.place(*_line(message)), who="thread")
-    facts = {"shape": overrun[1] or "", "index": overrun[2]}
+    facts = {"shape": overrun[1] or "", "index": overrun[2], "in_matrix": "matrix" in overrun[0]}
     return Finding("out-of-bounds", "taichi-overrun", (side,), facts=facts)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +63,7 @@ class Log:
             yield from self._races_among(in_loop, place)
 
     def _does(self, action: str) -> NDArray[np.bool_]:
-        return np.array([site.action == action for site in self.sites], bool)[self.site]
+        return np.take([site.action == action for site in self.sites], self.site)
 
     def _addresses(self, entries: Integers) -> Integers:
         unused = Memory((0,), 0, None)
@@ -72,8 +73,9 @@ class Log:
         site = self.site[entries]
         element, component = np.divmod(self.element[entries], sizes[site])
         steps = np.array([each.step for each in memory])
-        addresses: Integers = starts[(np.cumsum(sizes) - sizes)[site] + component]
-        return addresses + element * steps[site]
+        first = (np.cumsum(sizes) - sizes)[site]
+        addresses: Integers = starts[first + component] + element * steps[site]
+        return addresses
 
     def _races_among(
         self, entries: Integers, place: Callable[[str, int], Place]
@@ -84,7 +86,7 @@ class Log:
         groups = np.flatnonzero(np.diff(addresses[order], prepend=-1))
         sizes = np.diff(groups, append=len(entries))
 
-        def by_address(combine: np.ufunc, values: NDArray[np.generic]) -> NDArray[np.generic]:
+        def by_address(combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
             return np.repeat(combine.reduceat(values, groups), sizes)
 
         # The first and last writes are enough: if any is from another round, one of these is.

@@ -11,7 +11,8 @@ from course_kit.scripts.failures import RuleBroken
 from course_kit.scripts.taichi_launch import LoopRun
 from course_kit.scripts.taichi_plan import Schedule
 
-LARGE = 1000  # elements. With fewer, a right answer may well give them all to one round.
+LARGE = 1000  # elements. With fewer, a right answer may well finish on the host.
+LONGEST_CHUNK = 10_000  # steps that a right answer may give to one round, whatever its input
 ELEMENTS_A_STEP = 256  # at most, in a loop that is unrolled
 UNEVENNESS = 1.2  # of one round's share
 
@@ -26,14 +27,14 @@ WHY_SERIAL = {
 class Input(np.ndarray[Any, Any]):
     """An array that counts the elements which Python and NumPy search or reduce.
 
-    Copying, converting and arithmetic are free.
+    Copying, converting, arithmetic, and tests with `all` or `any` are free.
     """
 
     looked_at: ClassVar[int] = 0
     _SEARCHES = frozenset({"argsort", "argwhere", "flatnonzero", "partition", "sort", "unique"})
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **named: Any) -> Any:
-        if method != "__call__":
+        if method != "__call__" and ufunc not in (np.logical_and, np.logical_or):
             Input.looked_at += self.size
         outputs = named.get("out", ())
         if outputs:
@@ -88,7 +89,7 @@ def require_parallel(loops: Sequence[LoopRun], elements: int, threads: int) -> N
             "do the work."
         )
     if threads > 1:
-        _refuse_long_waits(loops, elements, elements * UNEVENNESS / threads)
+        _refuse_long_waits(loops, elements, max(LONGEST_CHUNK, elements * UNEVENNESS / threads))
 
 
 def _refuse_long_waits(loops: Sequence[LoopRun], elements: int, limit: float) -> None:

@@ -175,7 +175,7 @@ def test_what_is_not_checked_is_said_or_refused():
     assert refused.report.unsupported.startswith("`ti.simt.block.sync` needs")
 
 
-def test_a_race_is_told_with_its_true_cause():
+def test_a_fault_is_told_with_its_true_cause():
     text = """
 @ti.kernel
 def assigned(x: Ints):
@@ -187,12 +187,20 @@ def not_serial(x: Ints):
     ti.loop_config(serialize=True)
     for i in x:
         x[0] = i
+
+@ti.kernel
+def short_vector(x: Ints):
+    for i in x:
+        pair = ti.Vector([1, 2])
+        x[i] = pair[i]
 """
-    results = run(HEAD + text, call("assigned", x=[0] * 3), call("not_serial", x=[0] * 3))
-    assigned, not_serial = (explain(*result.report.findings) for result in results)
+    calls = (call(name, x=[0] * 3) for name in ("assigned", "not_serial", "short_vector"))
+    results = run(HEAD + text, *calls)
+    assigned, not_serial, overrun = (explain(*result.report.findings) for result in results)
 
     assert "without assigning its result" in assigned.attempt
     assert "serialize" in not_serial.why and "serialize" not in assigned.why
+    assert overrun.headline == "index [2] is outside its vector or matrix"
 
 
 def test_serial_answers_break_the_rule_and_unusual_parallel_ones_keep_it():
@@ -206,7 +214,7 @@ def test_serial_answers_break_the_rule_and_unusual_parallel_ones_keep_it():
     elsewhere = {"numpy_searches": "NumPy", "python_searches": "Python", "token_kernel": "No loop"}
     right = "right_in_four_chunks", "right_as_a_tree"
     names = [*serial, *elsewhere, *right, "records_in_order"]
-    x = np.minimum(np.arange(3000), 2900)
+    x = np.minimum(np.arange(20_000), 19_900)
 
     *results, allowed = run(
         text, *(call(each, 2, x=x) for each in names), call("one_round", 1, x=x)
@@ -218,5 +226,5 @@ def test_serial_answers_break_the_rule_and_unusual_parallel_ones_keep_it():
     for name in serial:
         assert of[name].error.startswith(f"answer.py:{min(marked_lines(text, name))}: ")
     for result in (*map(of.get, right), allowed):
-        assert (result.error, result.report.findings, result.returned) == ("", (), (2900,))
-    assert of["records_in_order"].returned[0] != 2900
+        assert (result.error, result.report.findings, result.returned) == ("", (), (19_900,))
+    assert of["records_in_order"].returned[0] != 19_900

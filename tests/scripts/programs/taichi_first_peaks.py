@@ -94,6 +94,7 @@ def chunk_peaks(x: Ints, peaks: Ints):
 
 
 def right_in_four_chunks(x):
+    assert np.isfinite(x).all()
     peaks = np.zeros_like(x[:4])
     chunk_peaks(np.ascontiguousarray(x + 0), peaks)
     return peaks[x[peaks].argmax()]
