@@ -37,6 +37,7 @@ Run = Callable[[Sequence[str | Path]], ToolOutput]
 _ARCH_MACRO = re.compile(rb"__(?:CUDA|MUSA)_ARCH__")
 _CPP_LIBRARY_SYMBOL = re.compile(rb"\0_(?:ZN?K?S|ZT|Z[nd][wal]\w{1,4}\0|_gxx_|_cxa_(?!atexit))")
 _C_LIBRARIES_ONLY = ("-nodefaultlibs", "-lm", "-lc", "-lgcc")
+_INCLUDED = re.compile(rb'#\s*include\s*[<"]?([^\s>"]+)')
 _OPENMP = re.compile(rb"pragma\s+omp\b|\bomp\.h")
 
 
@@ -89,12 +90,12 @@ class Builder:
         if is_device and not self._is_ascend and may_name_special_math(written):
             prelude = self._prelude([*extras, SPECIAL_MATH])
             text = self._expand(source, stem, prelude, on_device=True)
-        if is_device and _ARCH_MACRO.search(written):
+        if is_device and _ARCH_MACRO.search(written + os.fsencode(str(self._program.defines))):
             from course_kit.sim.rewrite.host_view import merge_views
 
             text = merge_views(text, self._expand(source, stem, prelude, on_device=False))
         if source.suffix != ".c":
-            text = self._translate(text, prelude, is_device)
+            text = self._translate(text, written, prelude, is_device)
         if source is next(filter(_is_device_source, self._program.sources), None):
             # At the source's last line, because an unclosed brace is reported here.
             last_line = len(source.data.splitlines())
@@ -187,7 +188,7 @@ class Builder:
             refuse_wide_text(str(path), data)
         return contents
 
-    def _translate(self, text: str, prelude: Prelude, may_launch: bool) -> str:
+    def _translate(self, text: str, written: bytes, prelude: Prelude, may_launch: bool) -> str:
         def library_has(name: str) -> bool:
             included = (text[each.start : each.end] for each in stretches(text) if each.is_library)
             declared = re.compile(rf"[\w*&>] +{re.escape(name)} ?\(")
@@ -201,6 +202,7 @@ class Builder:
                 library_has,
                 self._options.chip,
                 is_one_of_several=sum(not is_kits_own(each) for each in self._program.sources) > 1,
+                headers=set(map(os.fsdecode, _INCLUDED.findall(written))) if may_launch else None,
             )
         except CompileError as error:
             raise CompileError(self._tidy(str(error))) from None

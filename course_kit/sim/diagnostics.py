@@ -22,6 +22,11 @@ _NEEDS_CONSTANT_SIZE = (
     "error: an array in device code needs a size that is a compile-time constant. "
     "For shared memory, `extern __shared__` takes one from the launch"
 )
+_ONLY_FOR_REALS = re.compile(r"no matching function for call to .__ck_real_(\w+)")
+_NEEDS_REALS = (
+    "error: device code has '{0}' only for arguments that are all float or all double. "
+    "Convert them, write 1.0f for 1 or 1.0, or call {0}f"
+)
 _MOST_MESSAGES = 12
 _LONGEST_MESSAGE = 400
 
@@ -30,10 +35,10 @@ def tidy(log: str, program: Program, rewritten: Sequence[Path]) -> str:
     shown: list[str] = []
     for line in log.splitlines():
         if message := _MESSAGE.match(line):
-            if _is_about_a_variable_size(message, rewritten):
+            if cause := _cause_in_the_rewriting(message, rewritten):
                 place = program.place(message["file"], int(message["line"]))
                 where = f"{place.file}:{place.line}"
-                shown.append(f"{where}: {_NEEDS_CONSTANT_SIZE}\n{place.line:5} | {place.text}")
+                shown.append(f"{where}: {cause}\n{place.line:5} | {place.text}")
                 break
             shown.append(_with_source(message, program, rewritten))
         elif link_error := _LINKER.match(line):
@@ -56,6 +61,13 @@ def rewritten_line(rewritten: Sequence[Path], file: str, line: int) -> bytes:
     return b""
 
 
+def _cause_in_the_rewriting(message: re.Match[str], rewritten: Sequence[Path]) -> str:
+    """The user's mistake, if that is what made one of the rewriter's own calls fail."""
+    if function := _ONLY_FOR_REALS.search(message["text"]):
+        return _NEEDS_REALS.format(function[1])
+    return _NEEDS_CONSTANT_SIZE if _is_about_a_variable_size(message, rewritten) else ""
+
+
 def _is_about_a_variable_size(message: re.Match[str], rewritten: Sequence[Path]) -> bool:
     name = _VARIABLE_SIZE.search(message["text"])
     return name is not None and f"__ck::{name[1]}".encode() in rewritten_line(
@@ -65,7 +77,7 @@ def _is_about_a_variable_size(message: re.Match[str], rewritten: Sequence[Path])
 
 def _with_source(message: re.Match[str], program: Program, rewritten: Sequence[Path]) -> str:
     file, line, column = message["file"], int(message["line"]), int(message["column"] or 0)
-    text = message["text"][:_LONGEST_MESSAGE]
+    text = message["text"][:_LONGEST_MESSAGE].replace("__on_host", "")
     if program.language == "musa":
         text = respell(text, "musa")
     seen = rewritten_line(rewritten, file, line).decode(errors="replace")

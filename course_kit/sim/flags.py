@@ -22,7 +22,7 @@ _ALWAYS = (
     "-pthread",
     "-fno-stack-protector",
     "-U_FORTIFY_SOURCE",
-    "-fsanitize=unreachable",
+    "-fsanitize=unreachable,float-cast-overflow",
     "-D__COURSE_KIT_SIM__",
 )
 _WARNINGS = (
@@ -34,7 +34,9 @@ _WARNINGS = (
     "-Wno-write-strings",
     "-Wno-register",
 )
+_ARITHMETIC = "-fsanitize=shift-exponent,integer-divide-by-zero"
 _GCC_CHECKED = (
+    _ARITHMETIC,
     "-Og",
     "-fsanitize=thread,bounds,object-size,alignment",
     "--param=tsan-instrument-func-entry-exit=0",
@@ -46,6 +48,7 @@ _GCC_CHECKED = (
     "-Wno-tsan",
 )
 _CLANG_CHECKED = (
+    _ARITHMETIC,
     "-O0",
     "-fsanitize=thread,array-bounds,alignment",
     *("-mllvm", "-tsan-instrument-read-before-write"),

@@ -58,7 +58,9 @@ class Prelude:
         if not self._compiler.is_clang:
             return []
         # The cache's key vouches for the header, and clang would refuse it for -fopenmp.
-        return _for_clang_itself("-include-pch", f"{self._folder}/pch", "-fno-validate-pch")
+        header = _for_clang_itself("-include-pch", f"{self._folder}/pch", "-fno-validate-pch")
+        # Its own assembler would not apply the macros of ck/casts.h to compiled code.
+        return [*header, "-fno-integrated-as"]
 
     def cut_from(self, preprocessed: str) -> str:
         if not self._compiler.is_clang:

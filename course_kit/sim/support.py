@@ -51,7 +51,7 @@ def runtime(compiler: HostCompiler, is_ascend: bool) -> Path:
             objects = list(
                 pool.map(
                     functools.partial(_object, compiler),
-                    [engine, RUNTIME / "switch.S", RUNTIME / "trace.cpp", *vendor],
+                    [engine, *sorted(RUNTIME.glob("*.S")), RUNTIME / "trace.cpp", *vendor],
                 )
             )
         build_step(

@@ -148,5 +148,16 @@ EXAMPLES = {
         barrier("absent-lanes", WAITER, mask="0xffffffff"),
         barrier("lane-not-in-mask", mask="0xffff"),
         barrier("deadlock"),
+        finding("undefined", "shift", thread(""), width=32, distance_in_bits=32),
+        finding("undefined", "division-by-zero", thread("")),
+        finding("undefined", "division-overflow", thread("")),
+        finding("undefined", "host-call", thread("call"), name="min"),
+        *(
+            finding("undefined", cause, *sides, pointer="y", other_pointer="x", promised="y")
+            for cause, *sides in (
+                ("restrict-launch", host(), thread()),
+                ("restrict-call", thread()),
+            )
+        ),
     )
 }

@@ -24,9 +24,9 @@
 #define __shared__ __shared__
 #define __constant__ __constant__
 #define __managed__ __managed__
+#define __launch_bounds__(...) __attribute__((__launch_bounds__(__VA_ARGS__)))
 
 #define __forceinline__ inline
-#define __launch_bounds__(...)
 #define __maxnreg__(...)
 #define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))

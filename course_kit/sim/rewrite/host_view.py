@@ -1,47 +1,221 @@
 """Give host code its own reading of `#ifdef __CUDA_ARCH__`.
 
-The vendor's compiler reads a file twice, with that macro and without. The simulator compiles
-the device's reading, after putting in the host's wherever a host function differs.
+The vendor's compiler reads a file twice, with that macro and without. The simulator compiles the
+device's reading, and puts in the host's wherever the two differ. A constant or a type alias that
+differs is kept twice, and host code is given its own under another name.
 """
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from course_kit.errors import UnsupportedError
+from course_kit.sim.rewrite.declarators import declarators
 from course_kit.sim.rewrite.outline import Function, outline
+from course_kit.sim.rewrite.scopes import ON_THE_HOST, device_lambdas
 from course_kit.sim.rewrite.unit import Unit
+from course_kit.sim.rewrite.variables import VARIABLE_MARKERS
+
+_KEPT_TWICE = frozenset({"const", "constexpr", "typedef", "using", "enum"})
+_CLASSES = frozenset({"struct", "class", "union"})
+# A declaration's first name, that of its class or namespace, and how many such came before it.
+Key = tuple[str, str, int]
+
+
+class Declaration(NamedTuple):
+    first: int
+    last: int
+    names: tuple[str, ...]
+    function: Function | None = None
+    is_field: bool = False
+
+    def words(self, unit: Unit) -> list[str]:
+        return unit.words[self.first : self.last + 1]
 
 
 def merge_views(device_text: str, host_text: str) -> str:
-    device, host = Unit(device_text), Unit(host_text)
-    host_bodies = {key: body for key, _, body in _definitions(host)}
-    for key, function, (opening, closing) in _definitions(device):
-        if not function.on_host or "constexpr" in function.specifiers:
-            continue
-        other = host_bodies.get(key)
-        if other is None or host.words[slice(*other)] == device.words[opening:closing]:
-            continue
-        host_body = host.text[host.tokens[other[0]].start : host.tokens[other[1]].end]
-        restart = _line_marker(device, opening)
-        if function.on_device:
-            device.insert_before(
-                opening, f"{{ if (!__ck::runs_on_device()) {host_body} else {restart}"
-            )
+    return _Merger(Unit(device_text), Unit(host_text)).merged()
+
+
+class _Merger:
+    def __init__(self, device: Unit, host: Unit) -> None:
+        self._device, self._host = device, host
+        self._on_device, self._on_host = dict(_declarations(device)), dict(_declarations(host))
+        self._renamed: set[str] = set()
+        while more := self._names_to_keep_twice() - self._renamed:
+            self._renamed |= more
+
+    def merged(self) -> str:
+        device = self._device
+        # By the scope's name: the declaration that both readings had last.
+        latest: dict[str, Declaration] = {}
+        for key, hosts in self._on_host.items():
+            devices = self._on_device.get(key)
+            if devices is None:
+                self._add(key, hosts, latest.get(key[1]))
+                continue
+            latest[key[1]] = devices
+            if not self._renamed.isdisjoint(hosts.names):
+                device.insert_after(devices.last, self._copy(hosts.first, hosts.last, devices.last))
+            elif self._differ(hosts, devices):
+                self._reconcile(key, hosts, devices)
+        return device.edited()
+
+    def _differ(self, hosts: Declaration, devices: Declaration) -> bool:
+        words = hosts.words(self._host)
+        return words != devices.words(self._device) or not self._renamed.isdisjoint(words)
+
+    def _names_to_keep_twice(self) -> set[str]:
+        return {
+            name
+            for key, hosts in self._on_host.items()
+            if key in self._on_device and self._can_be_kept_twice(hosts)
+            if self._differ(hosts, self._on_device[key])
+            for name in hosts.names
+        }
+
+    def _can_be_kept_twice(self, declaration: Declaration) -> bool:
+        words = declaration.words(self._host)
+        if function := declaration.function:
+            is_special = function.name == "operator" or function.name_at == function.start + 1
+            return "constexpr" in function.specifiers and not is_special
+        is_constant = not _KEPT_TWICE.isdisjoint(words[:3]) and not declaration.is_field
+        return is_constant and VARIABLE_MARKERS.isdisjoint(words)
+
+    def _add(self, key: Key, hosts: Declaration, previous: Declaration | None) -> None:
+        """One that only the host's reading has."""
+        device = self._device
+        if hosts.is_field:
+            return self._check_class(key[1], hosts)
+        if self._host.word(self._host.enclosing(hosts.first) - 1) != key[1] and key[1]:
+            return None
+        if previous:
+            device.insert_after(previous.last, self._copy(hosts.first, hosts.last, previous.last))
+        elif not key[1] and device.words:
+            device.insert_before(0, self._copy(hosts.first, hosts.last, 0))
+        elif following := next((v for k, v in self._on_device.items() if k[1] == key[1]), None):
+            copy = self._copy(hosts.first, hosts.last, following.first)
+            device.insert_before(following.first, copy)
+        return None
+
+    def _reconcile(self, key: Key, hosts: Declaration, devices: Declaration) -> None:
+        device, function = self._device, devices.function
+        if hosts.is_field:
+            if self._check_class(key[1], hosts):
+                self._replace(hosts, devices)
+        elif function is None:
+            if VARIABLE_MARKERS.isdisjoint(devices.words(device)):
+                self._replace(hosts, devices)
+        elif not function.on_device:
+            self._replace(hosts, devices)
+        elif function.on_host and function.body and hosts.function and hosts.function.body:
+            opening, closing = function.body
+            body = self._copy(*hosts.function.body, opening)
+            device.insert_before(opening, f"{{ {' '.join(ON_THE_HOST)} {body} else ")
             device.insert_after(closing, "}")
-        else:
-            for at in range(opening, closing + 1):
+
+    def _check_class(self, name: str, field: Declaration) -> bool:
+        """Whether only host code names this class, whose fields differ between the readings."""
+        sides = {
+            each.function.on_device
+            for each in self._on_device.values()
+            if each.function and not each.function.is_member and name in each.words(self._device)
+        }
+        if len(sides) > 1:
+            raise UnsupportedError(
+                f"{self._host.where(field.first)}: classes whose fields differ between the host "
+                "and the device are not simulated. Give this field one type and size on both."
+            )
+        return sides == {False}
+
+    def _replace(self, hosts: Declaration, devices: Declaration) -> None:
+        """By the host's, but for the lambdas in it that run on the device."""
+        device = self._device
+        kept = [body for _, body in device_lambdas(device, (devices.first, devices.last))]
+        dropped = [body for _, body in device_lambdas(self._host, (hosts.first, hosts.last))]
+        if len(kept) != len(dropped):
+            kept = dropped = []
+        for ours, theirs in zip(_around(devices, kept), _around(hosts, dropped), strict=True):
+            for at in range(ours[0], ours[1] + 1):
                 device.remove(at)
-            device.insert_before(opening, host_body + restart)
-    return device.edited()
+            device.insert_before(ours[0], self._copy(*theirs, ours[0]))
+
+    def _copy(self, first: int, last: int, resume_at: int) -> str:
+        """The host's text, on its own lines, after which the device's goes on."""
+        host = self._host
+        parts, copied = [_line_marker(host, first)], host.tokens[first].start
+        for at in range(first, last + 1):
+            if host.words[at] in self._renamed and host.word(at - 1) not in (".", "->"):
+                parts += [host.text[copied : host.tokens[at].end], "__on_host"]
+                copied = host.tokens[at].end
+        parts += [host.text[copied : host.tokens[last].end], _line_marker(self._device, resume_at)]
+        return "".join(parts)
 
 
-def _definitions(unit: Unit) -> Iterator[tuple[object, Function, tuple[int, int]]]:
-    """Each with a key that is the same in both readings. A macro puts many overloads on a line."""
+def _around(whole: Declaration, holes: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    firsts = [whole.first, *(closing + 1 for _, closing in holes)]
+    return zip(firsts, [*(opening - 1 for opening, _ in holes), whole.last], strict=True)
+
+
+def _declarations(unit: Unit) -> Iterator[tuple[Key, Declaration]]:
+    """In order, each with a key that is the same in both readings."""
+    found = outline(unit)
+    declarations = [
+        Declaration(*_function_span(unit, each), (each.name,), each) for each in found.functions
+    ]
+    for (start, end), is_member in (
+        *((each, False) for each in found.statements),
+        *((each, True) for each in found.members),
+    ):
+        start = _past_access_label(unit, start)
+        words = unit.words[start:end]
+        is_field = is_member and {"static", "typedef", "using", "enum"}.isdisjoint(words[:2])
+        defines_class = "{" in words and not _CLASSES.isdisjoint(words[: words.index("{")])
+        if not defines_class and (names := _names(unit, start, end)):
+            declarations.append(Declaration(start, end, names, None, is_field))
     seen: Counter[tuple[str, str]] = Counter()
-    for function in outline(unit).functions:
-        if function.body:
-            place = function.name, unit.where(function.body[0])
-            seen[place] += 1
-            yield (place, seen[place]), function, function.body
+    for each in sorted(declarations, key=lambda each: each.first):
+        name = each.names[0]
+        if each.function:
+            # Overloads differ in their parameters, which a reading seldom changes.
+            signature = unit.words[each.function.parameters : unit.past(each.function.parameters)]
+            name = " ".join([name, *(word for word in signature if not word[0].isdigit())])
+        place = name, _scope_name(unit, each.first)
+        seen[place] += 1
+        yield (*place, seen[place]), each
+
+
+def _function_span(unit: Unit, function: Function) -> tuple[int, int]:
+    last = function.body[1] if function.body else function.parameters
+    while not function.body and last < len(unit.words) - 1 and unit.words[last] != ";":
+        last += 1
+    return _past_access_label(unit, function.start), last
+
+
+def _past_access_label(unit: Unit, at: int) -> int:
+    return at + 2 if unit.word(at + 1) == ":" and at + 2 < len(unit.words) else at
+
+
+def _names(unit: Unit, start: int, end: int) -> tuple[str, ...]:
+    words = unit.words[start:end]
+    if words[:1] == ["using"]:
+        return (words[1],) if words[2:3] == ["="] else ()
+    if words[:1] == ["enum"] and "{" in words:
+        names = (at for at in range(start + 1, end) if unit.is_name(at))
+        return tuple(
+            unit.words[at]
+            for at in names
+            if unit.words[at - 1] in ("enum", "class", "{", ",") and unit.words[at] != "class"
+        )
+    return tuple(unit.words[each.name_at] for each in declarators(unit, start, end))
+
+
+def _scope_name(unit: Unit, at: int) -> str:
+    """That of the class or namespace around a declaration, or "" if it has none."""
+    at = unit.enclosing(at)
+    while at > 0 and unit.words[at - 1] not in (";", "{", "}", "namespace", *_CLASSES):
+        at -= 1
+    return unit.word(at) if at > 0 else ""
 
 
 def _line_marker(unit: Unit, index: int) -> str:

@@ -39,6 +39,7 @@ class Outline:
     functions: list[Function] = field(default_factory=list)
     # The first token and the semicolon of every other declaration at namespace scope.
     statements: list[tuple[int, int]] = field(default_factory=list)
+    members: list[tuple[int, int]] = field(default_factory=list)  # likewise, inside classes
 
 
 def outline(unit: Unit) -> Outline:
@@ -69,8 +70,8 @@ def _read_declaration(
         if word == ";":
             if parameters is not None:
                 found.functions.append(_function(unit, start, parameters, None, in_class))
-            elif not in_class:
-                found.statements.append((start, at))
+            else:
+                (found.members if in_class else found.statements).append((start, at))
             return at + 1
         if word == "{" and at in unit.partners and not in_initialiser:
             close = unit.partners[at]

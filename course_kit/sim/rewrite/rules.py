@@ -1,29 +1,25 @@
-"""Refuse the common things that a host compiler would take and the vendor's would not.
+"""Refuse the common calls that a host compiler would take and the vendor's would not.
 
-Calls are matched by name alone, so a name that could mean two things is left alone.
+Calls are matched by name alone, so a name that could mean two things is left alone. `sides` has
+what then finds the mistake as the program runs.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
+from course_kit.chips import Chip
 from course_kit.errors import UnsupportedError
+from course_kit.sim.rewrite import library
 from course_kit.sim.rewrite.launches import Launch
-from course_kit.sim.rewrite.outline import DEVICE_MARKERS, Function
+from course_kit.sim.rewrite.outline import Function, name_before
+from course_kit.sim.rewrite.scopes import Code, call_arguments, call_span, device_lambdas
 from course_kit.sim.rewrite.unit import Unit
 
-_HOST_CALLS = frozenset(
-    {"rand", "srand", "drand48", "time", "exit", "abort", "fprintf", "sprintf", "snprintf", "puts"}
-    | {"putchar", "scanf", "fopen", "fflush", "strlen", "strcmp", "strcpy", "qsort", "sleep"}
-    | {"calloc", "realloc", "memmove", "memcmp", "atoi"}
+_VALUE_TYPES = frozenset(
+    {"int", "float", "double", "bool", "char", "long", "unsigned", "*", "auto", "size_t"}
 )
-_HOST_LIBRARY = frozenset(
-    {"cout", "cerr", "cin", "vector", "string", "map", "unordered_map", "set", "sort", "mt19937"}
-    | {"mutex", "swap", "accumulate", "function"}
-)
-_DEVICE_CALLS = ("__syncthreads", "__syncwarp", "__shfl", "__ballot", "__threadfence", "atomicAdd")
-_VALUE_TYPES = frozenset({"int", "float", "double", "bool", "char", "long", "unsigned", "*"})
-_BEFORE_A_CALL = frozenset({"return", "else", "do", "case"})
-_CHECKED_WITH_ITS_CALLER = frozenset({"constexpr", "template"})
+# The key of a refusal, or None for a call that is fine.
+Verdict = str | None
 
 
 class Rules:
@@ -32,30 +28,44 @@ class Rules:
         unit: Unit,
         functions: Sequence[Function],
         library_has: Callable[[str], bool],
-        marker: str,
+        chip: Chip,
     ) -> None:
-        self._marker = marker  # of a device function, in the language at hand
-        self._unit = unit
-        self._functions = functions
-        self._library_has = library_has
+        self._unit, self._functions, self._library_has = unit, functions, library_has
+        self._is_cuda = chip.vendor == "cuda"
+        self._blanks = {
+            "marker": "__aicore__" if chip.vendor == "npu" else "__device__",
+            "arch": f"__{chip.vendor.upper()}_ARCH__",
+        }
+        words = unit.words
         self._classes = {
-            unit.word(at + 1) for at, word in enumerate(unit.words) if word in ("struct", "class")
+            unit.word(at + 1) for at, word in enumerate(words) if word in ("struct", "class")
         }
-        self._may_be_variables = {
-            word for at, word in enumerate(unit.words) if unit.word(at + 1) != "("
-        }
+        self._may_be_variables = {word for at, word in enumerate(words) if unit.word(at + 1) != "("}
+        self._opens_std = any(
+            words[at - 2 : at] == ["using", "namespace"] for at in unit.places("std")
+        )
         self._named: dict[str, list[Function]] = defaultdict(list)
         for function in functions:
             self._named[function.name].append(function)
 
-    def check(self, launches: Sequence[Launch]) -> None:
+    def check(self, launches: Sequence[Launch], codes: Sequence[Code]) -> None:
         for launch in launches:
             self._check_launch(launch)
         for function in self._functions:
             if function.is_kernel:
                 self._check_kernel(function)
-            if function.body is not None:
-                self._check_body(function, range(*function.body))
+            elif function.body and self._is_cuda:
+                self._check_captures(function.body)
+        for code in codes:
+            if code.on_device:
+                self._check_device_words(code)
+            for at in code.calls:
+                self._check_call(code, at)
+
+    def _refuse(self, at: int, key: str, code: Code | None = None) -> Exception:
+        name = self._unit.words[at].removeprefix("__ck")
+        caller = code.function.name if code else ""
+        return self._unit.refusal(at, key, name=name, caller=caller, **self._blanks)
 
     def _all(self, name: str, test: Callable[[Function], bool]) -> bool:
         """Whether the name is surely that of the user's free functions, and all pass the test."""
@@ -63,132 +73,200 @@ class Rules:
         return bool(functions) and all(test(each) and not each.is_member for each in functions)
 
     def _check_launch(self, launch: Launch) -> None:
-        name = self._unit.word(launch.name)
+        unit = self._unit
+        name = unit.word(launch.name)
         if self._all(name, lambda function: not function.is_kernel):
-            raise self._unit.error(
-                launch.name, f"'{name}' is launched, so it must be declared __global__"
-            )
+            raise self._refuse(launch.name, "launch-of-a-function")
+        if not self._is_cuda or not self._all(name, lambda each: "template" in each.specifiers):
+            return
+        for argument in call_arguments(unit, launch.closing + 3):
+            at = argument.start
+            if len(argument) == 1:
+                earlier = (each for each in unit.places(unit.words[at]) if each < launch.start)
+                declared = max((each for each in earlier if unit.word(each + 1) == "="), default=0)
+                is_in_scope = launch.start < unit.past(unit.enclosing(declared))
+                at = declared + 2 if is_in_scope and unit.word(declared - 1) == "auto" else at
+            if unit.word(at) == "[" and unit.word(unit.past(at)) in ("(", "{"):
+                raise self._refuse(at, "host-lambda")
 
     def _check_kernel(self, kernel: Function) -> None:
-        if self._unit.word(kernel.name_at - 1) in _VALUE_TYPES:
-            raise self._unit.error(
-                kernel.name_at,
-                f"the kernel '{kernel.name}' must return void. Write its result through a pointer",
-            )
-
-    def _check_body(self, function: Function, body: range) -> None:
         unit = self._unit
-        has_device_lambda = not DEVICE_MARKERS.isdisjoint(unit.words[body.start : body.stop])
-        # A template that is never used may hold anything, but a kernel is there to be used.
-        is_certain = function.is_kernel or _CHECKED_WITH_ITS_CALLER.isdisjoint(function.specifiers)
-        if function.on_device:
-            self._check_device_words(function, body)
-        if is_certain and not function.on_host:
-            self._check_members(function, body)
-        for at in self._calls(function, body):
-            name = unit.word(at)
-            if self._all(name, lambda callee: callee.is_kernel):
-                raise unit.error(
-                    at,
-                    f"'{name}' is a kernel, so it must be launched: "
-                    f"{name}<<<blocks, threads>>>(...)",
-                )
-            if not is_certain:
-                continue
-            if not function.on_host and self._is_host_only(name):
-                cure = (
-                    f"Declare it {self._marker}" if name in self._named else "Do that on the host"
-                )
-                raise unit.error(
-                    at,
-                    f"'{name}' is a host function, which device code such as "
-                    f"'{function.name}' cannot call. {cure}",
-                )
-            if not function.on_device and not has_device_lambda and self._is_device_only(name):
-                raise unit.error(
-                    at,
-                    f"'{name}' runs only on the device, so the host function "
-                    f"'{function.name}' cannot call it",
-                )
+        if (
+            unit.word(kernel.name_at - 1) in _VALUE_TYPES
+            and "void"
+            not in unit.words[unit.past(kernel.parameters) : unit.past(kernel.parameters) + 2]
+        ):
+            raise self._refuse(kernel.name_at, "kernel-returns")
+        if not {"__host__", "__device__"}.isdisjoint(kernel.specifiers):
+            raise self._refuse(kernel.name_at, "kernel-has-a-side")
+        is_in_class = kernel.is_member and unit.word(kernel.name_at - 1) != "::"
+        if is_in_class and self._is_cuda and "friend" not in kernel.specifiers:
+            raise self._refuse(kernel.name_at, "kernel-is-member")
 
-    def _check_members(self, function: Function, body: range) -> None:
+    def _check_captures(self, body: tuple[int, int]) -> None:
         unit = self._unit
-        for at in body:
-            name = unit.words[at]
-            members = self._named.get(name, ())
-            if not members or not all(
-                each.is_member and not each.on_device and "constexpr" not in each.specifiers
-                for each in members
-            ):
-                continue
-            is_call = unit.word(at - 1) in (".", "->") and name not in self._may_be_variables
-            if (is_call or self._is_constructed(at)) and not self._library_has(name):
-                raise unit.error(
-                    at,
-                    f"the member function '{name}' is for the host, so device code such as "
-                    f"'{function.name}' cannot call it. Declare it __host__ {self._marker}",
-                )
+        for opening, _ in device_lambdas(unit, body):
+            if any(unit.word(each.start) == "&" for each in call_arguments(unit, opening)):
+                raise self._refuse(opening, "lambda-reference")
 
-    def _is_constructed(self, at: int) -> bool:
-        """`Type(a, b)` or `Type x(a, b)`. With one argument it may be a copy, which is fine."""
+    def _check_call(self, code: Code, at: int) -> None:
         unit = self._unit
-        opening = at + 1 + unit.is_name(at + 1)
-        if unit.word(opening) != "(" or unit.word(at) not in self._classes:
-            return False
-        inside, closing = opening + 1, unit.past(opening)
-        while inside < closing and unit.word(inside) not in (",", "<"):
-            inside = unit.past(inside)
-        return inside < closing and unit.word(inside) == ","
+        name = unit.words[at]
+        is_plain = unit.word(at - 1) not in (".", "->", "::")
+        if is_plain and self._all(name, lambda callee: callee.is_kernel):
+            raise self._refuse(at, "kernel-called")
+        if code.on_host and code.is_compiled and is_plain and self._is_device_only(name):
+            key = "device-function-for-both" if code.is_for_both else "device-function"
+            # clang objects only if the host really calls the function.
+            if self._is_cuda or not code.is_for_both:
+                raise self._refuse(at, key, code)
+        if not code.on_device:
+            return
+        if key := self._why_host_only(at):
+            if not code.is_for_both and code.is_compiled:
+                raise self._refuse(at, key, code)
+            self._fail_when_reached(code, at)
+        elif self._is_cuda and not code.is_for_both and name in library.REAL_ONLY:
+            self._take_only_reals(at)
 
-    def _is_host_only(self, name: str) -> bool:
-        if name not in self._named:
-            return name in _HOST_CALLS
-        is_host = self._all(name, lambda f: not f.on_device and "constexpr" not in f.specifiers)
-        return is_host and not self._library_has(name)
+    def _why_host_only(self, at: int) -> Verdict:
+        unit = self._unit
+        name, before = unit.words[at], unit.word(at - 1)
+        scope = unit.word(name_before(unit, at - 1)) if before == "::" else ""
+        if scope == "numeric_limits":
+            start = call_span(unit, at)[0]
+            is_std = unit.word(start) == "std" or (unit.word(start) == scope and self._opens_std)
+            return "host-limits" if is_std and self._is_cuda else None
+        if self._is_from_std(at):
+            return self._why_not_from_std(name, is_qualified=bool(scope))
+        named = self._named.get(name, ())
+        if not named:
+            is_folded = name == "strlen" and unit.word(at + 2).startswith('"')
+            is_library = before not in (".", "->", "::") and name in library.HOST_CALLS
+            return "host-library" if is_library and not is_folded else None
+        if any(each.on_device for each in named) or name in self._classes:
+            return None
+        is_constexpr = any("constexpr" in each.specifiers for each in named)
+        if is_constexpr and not self._is_cuda:
+            return None
+        if before in (".", "->"):
+            is_sure = all(each.is_member for each in named) and name not in self._may_be_variables
+            key = "host-member"
+        else:
+            is_sure = scope in self._classes or not any(each.is_member for each in named)
+            key = "host-constexpr" if is_constexpr else "host-function"
+        return key if is_sure and not self._library_has(name) else None
+
+    def _is_from_std(self, at: int) -> bool:
+        unit = self._unit
+        if unit.word(at - 1) in (".", "->", "::"):
+            is_nested = unit.word(at - 3) == "::" and unit.word(at - 4) in ("cuda", "musa")
+            return unit.words[at - 2 : at] == ["std", "::"] and not is_nested
+        name = unit.words[at]
+        return self._opens_std and name not in self._named and name not in self._may_be_variables
+
+    def _why_not_from_std(self, name: str, is_qualified: bool) -> Verdict:
+        if name in library.HOST_CALLS:
+            return "host-library"
+        if name in library.HOST_ALGORITHMS:
+            return "host-std"
+        if not self._is_cuda or name not in library.CONSTEXPR_CALLS:
+            return None
+        if name in ("min", "max"):
+            return "host-min-max" if is_qualified else None
+        return "host-min-max" if name == "clamp" else "host-std"
+
+    def _fail_when_reached(self, code: Code, at: int) -> None:
+        """nvcc only warns of this in a function for both sides, and drops the code around it."""
+        unit = self._unit
+        first, last = call_span(unit, at)
+        name = unit.words[at]
+        # The compiler works a call on constants out by itself.
+        varies = not code.variables.isdisjoint(unit.words[at + 1 : last])
+        if varies or name in library.HOST_ALGORITHMS:
+            unit.wrap(first, last, f'(__ck::only_on_host("{name}"), ', ")")
+
+    def _take_only_reals(self, at: int) -> None:
+        """The arguments' types decide, so the compiler is given a function that takes no others."""
+        unit = self._unit
+        name = unit.words[at]
+        is_qualified = unit.word(at - 1) in (".", "->", "::")
+        if name in self._named or name in self._may_be_variables:
+            return
+        if not is_qualified or self._is_from_std(at):
+            for scope in range(at - 2 * is_qualified, at):
+                unit.remove(scope)
+            unit.replace(at, f"__ck_real_{name}")
 
     def _is_device_only(self, name: str) -> bool:
         if name not in self._named:
-            return name.startswith(_DEVICE_CALLS)
+            return name[0] in "_acfnr" and library.DEVICE_CALL.fullmatch(name) is not None
         return self._all(name, lambda f: not f.on_host) and not self._library_has(name)
 
-    def _check_device_words(self, function: Function, body: range) -> None:
+    def _check_device_words(self, code: Code) -> None:
         unit = self._unit
-        for at in body:
+        for at in (at for span in code.spans for at in span):
             word = unit.words[at]
             if word in ("asm", "__asm__") and '""' not in unit.words[at : at + 4]:
                 raise UnsupportedError(
                     f"{unit.where(at)}: inline PTX and other assembly statements are not simulated."
                 )
-            if unit.words[at : at + 3] == ["<"] * 3:
+            if word == "<" and unit.words[at : at + 3] == ["<"] * 3:
                 raise UnsupportedError(
                     f"{unit.where(at)}: launches from inside a kernel "
                     "(dynamic parallelism) are not simulated."
                 )
-            if function.on_host:
-                continue
-            if word in ("throw", "try"):
-                raise unit.error(at, "device code has no exceptions")
-            is_qualified = unit.words[at - 2 : at] == ["std", "::"]
-            is_stream = word in ("cout", "cerr") and unit.word(at + 1) == "<"
-            if is_stream or (is_qualified and word in _HOST_LIBRARY and unit.word(at - 3) != "::"):
-                cure = ". Use printf" if word in ("cout", "cerr") else ""
-                raise unit.error(
-                    at, f"std::{word} is for the host, and device code cannot use it{cure}"
-                )
+            if not code.is_for_both and unit.is_name(at) and (key := self._why_not(code, at)):
+                raise self._refuse(at, key, code)
 
-    def _calls(self, function: Function, body: range) -> Iterator[int]:
-        """The names that are called, leaving out any that may be a variable of the function's."""
+    def _why_not(self, code: Code, at: int) -> Verdict:
+        """For a name in device code that is not a plain call."""
         unit = self._unit
-        calls, other_uses = [], set()
-        for at in range(function.name_at + 1, body.stop):
-            if not unit.is_name(at) or unit.word(at - 1) in (".", "->", "::"):
-                continue
-            if unit.words[at + 1 : at + 4] == ["<"] * 3:
-                continue
-            is_declared = unit.is_name(at - 1) and unit.word(at - 1) not in _BEFORE_A_CALL
-            is_unevaluated = unit.word(at - 2) in ("decltype", "sizeof")
-            if at in body and unit.word(unit.past_angles(at + 1)) == "(" and not is_declared:
-                calls += [] if is_unevaluated else [at]
-            else:
-                other_uses.add(unit.word(at))
-        return (at for at in calls if unit.word(at) not in other_uses)
+        word = unit.words[at]
+        if word in ("throw", "try"):
+            return "exceptions"
+        if word == "thread_local":
+            return "thread-local"
+        if word in ("cout", "cerr") and unit.word(at + 1) == "<":
+            return "host-stream"
+        if not code.is_compiled:
+            return None
+        if word in self._classes:
+            return "host-member" if self._is_constructed_for_host(at) else None
+        if unit.word(at - 1) != "::" or not self._is_from_std(at):
+            return None
+        if word in library.HOST_TYPES:
+            return "host-std"
+        if not self._is_cuda:
+            return None
+        if unit.word(at - 3) == "using":
+            is_called = any(unit.words[each] == word for each in code.calls)
+            return self._why_not_from_std(word, is_qualified=True) if is_called else None
+        variable = unit.past_angles(at + 1)
+        if word not in library.CONSTEXPR_TYPES or not unit.is_name(variable):
+            return None
+        uses = (each for each in code.names if unit.words[each] == unit.words[variable])
+        is_used = any(unit.word(each + 1) == "[" or unit.word(each + 3) == "(" for each in uses)
+        has_values = unit.word(variable + 1) in ("(", "{") and word != "array"
+        return "host-std" if is_used or has_values else None
+
+    def _is_constructed_for_host(self, at: int) -> bool:
+        """`Type x;`, `Type x(1)` or `Type(a, b)`. With one name it may be a copy, which is fine."""
+        unit = self._unit
+        constructors = [
+            each
+            for each in self._named.get(unit.words[at], ())
+            if unit.word(each.name_at - 1) != "~"
+        ]
+        if not constructors or any(
+            each.on_device or not each.body or "constexpr" in each.specifiers
+            for each in constructors
+        ):
+            return False
+        opening = at + 1 + unit.is_name(at + 1)
+        if unit.word(opening) != "(":
+            return unit.word(opening) == ";" and unit.word(at - 1) in (";", "{", "}")
+        arguments = call_arguments(unit, opening)
+        if len(arguments) > 1:
+            return "<" not in unit.words[opening : arguments[0].stop]
+        return unit.tokens[opening + 1].kind == "number" if arguments else False

@@ -1,34 +1,58 @@
 """The rewriter's passes, in order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Set
 
 from course_kit.chips import Chip
 from course_kit.sim.ascend.rewrite import rewrite_for_ascend
+from course_kit.sim.rewrite.host_code import guard_host_functions, mark_host_addresses
 from course_kit.sim.rewrite.launches import (
     find_launches,
     remember_cast_kernels,
     rewrite_kernel,
     rewrite_launch,
 )
+from course_kit.sim.rewrite.limits import apply_launch_bounds, limit_memories
 from course_kit.sim.rewrite.locals import statements, watch_host_locals, watch_locals
 from course_kit.sim.rewrite.members import watch_members
-from course_kit.sim.rewrite.outline import DEVICE_MARKERS, FUNCTION_MARKERS, Function, outline
+from course_kit.sim.rewrite.missing import refuse_missing
+from course_kit.sim.rewrite.outline import (
+    DEVICE_MARKERS,
+    FUNCTION_MARKERS,
+    Function,
+    Outline,
+    outline,
+)
+from course_kit.sim.rewrite.recursion import count_recursion
+from course_kit.sim.rewrite.restrict import follow_restrict
 from course_kit.sim.rewrite.rules import Rules
+from course_kit.sim.rewrite.scopes import Code, find_code
 from course_kit.sim.rewrite.unit import Unit
+from course_kit.sim.rewrite.variable_rules import check_variables
 from course_kit.sim.rewrite.variables import VARIABLE_MARKERS, move_variables
 
 _MARKERS = FUNCTION_MARKERS | VARIABLE_MARKERS | {"__noinline__", "__gm__"}
 
 
 def translate(
-    text: str, library_has: Callable[[str], bool], chip: Chip, *, is_one_of_several: bool = False
+    text: str,
+    library_has: Callable[[str], bool],
+    chip: Chip,
+    *,
+    is_one_of_several: bool = False,
+    headers: Set[str] | None = None,
 ) -> str:
-    """Plain C++ for preprocessed `text`. `library_has` tells the names of built-in functions."""
+    """Plain C++ for preprocessed `text`. `library_has` tells the names of built-in functions,
+    and `headers` are all the system's that the file includes, if that is known."""
     unit = Unit(text)
     found = outline(unit)
     launches = list(find_launches(unit))
-    marker = "__aicore__" if chip.vendor == "npu" else "__device__"
-    Rules(unit, found.functions, library_has, marker).check(launches)
+    codes = find_code(unit, found.functions)
+    is_gpu = chip.vendor != "npu"
+    if is_gpu:
+        refuse_missing(unit, codes, chip, headers)
+        check_variables(unit, found, codes, chip)
+        apply_launch_bounds(unit, found.functions)
+    Rules(unit, found.functions, library_has, chip).check(launches, codes)
     if chip.vendor == "npu":
         rewrite_for_ascend(chip, unit, found.functions, library_has)
     for at, word in enumerate(unit.words):
@@ -53,7 +77,24 @@ def translate(
         for function in found.functions:
             if function.body and not function.on_device and "constexpr" not in function.specifiers:
                 watch_host_locals(unit, function.body)
+    if chip.vendor == "cuda":
+        limit_memories(unit, found, chip)
+    # A file with no device code may have no prelude.
+    if is_gpu and any(code.on_device for code in codes):
+        _add_checks(unit, found, codes, library_has)
     return unit.edited()
+
+
+def _add_checks(
+    unit: Unit, found: Outline, codes: Sequence[Code], library_has: Callable[[str], bool]
+) -> None:
+    """Of what can be known only as the program runs."""
+    guard_host_functions(unit, found.functions, codes)
+    mark_host_addresses(unit, found, codes)
+    count_recursion(unit, codes, library_has)
+    for code in codes:
+        if code.function.on_device and code.on_device:
+            follow_restrict(code)
 
 
 def _has_marker_of_its_own(unit: Unit, at: int, end: int) -> bool:

@@ -2,7 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from course_kit.errors import CompileError
@@ -82,6 +85,32 @@ class Unit:
                 return at
         return index
 
+    def places(self, word: str) -> Sequence[int]:
+        return self._places.get(word, ())
+
+    def enclosing(self, index: int) -> int:
+        """The opening of the innermost bracket around this token, or -1."""
+        return self._enclosing[index] if 0 <= index < len(self.words) else -1
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for at, word in enumerate(self.words):
+            places[word].append(at)
+        return places
+
+    @cached_property
+    def _enclosing(self) -> list[int]:
+        enclosing, openings = [], [-1]
+        for at in range(len(self.words)):
+            partner = self.partners.get(at, at)
+            if partner < at:
+                openings.pop()
+            enclosing.append(openings[-1])
+            if partner > at:
+                openings.append(at)
+        return enclosing
+
     def stretch_of(self, index: int) -> tuple[Stretch, int]:
         """The stretch that a token is in, and its line."""
         offset = self.tokens[index].start
@@ -95,6 +124,13 @@ class Unit:
     def error(self, index: int, message: str) -> CompileError:
         return CompileError(f"{self.where(index)}: error: {message}")
 
+    def refusal(self, index: int, key: str, **blanks: object) -> CompileError:
+        """An error in the words of `refusals.toml`."""
+        import tomli  # A program that compiles does without it.
+
+        wording = tomli.loads(Path(__file__).with_name("refusals.toml").read_text(encoding="utf-8"))
+        return self.error(index, wording[key].format(**blanks))
+
     def replace(self, index: int, text: str) -> None:
         self._replaced[index] = text
 
@@ -107,6 +143,11 @@ class Unit:
 
     def insert_after(self, index: int, text: str) -> None:
         self._after[index] = self._after.get(index, "") + text
+
+    def wrap(self, first: int, last: int, before: str, after: str) -> None:
+        """Inside whatever is already around these tokens."""
+        self.insert_before(first, before)
+        self._after[last] = after + self._after.get(last, "")
 
     def has_insertion(self, index: int) -> bool:
         return index in self._before

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "arithmetic.h"
 #include "barrier.h"
 #include "findings.h"
 #include "grid.h"
@@ -126,6 +127,13 @@ CK_COLD void judge_and_wait(Wait reason, Pc pc) {
   wait(reason, pc);
 }
 
+// g++ may put an access's hook between a cast's check and its conversion.
+CK_COLD void wait_within_cast(Wait reason, Pc pc) {
+  const PendingCast cast = std::exchange(ck_pending_cast, {});
+  wait(reason, pc);
+  ck_pending_cast = cast;
+}
+
 }  // namespace
 
 Destination ck_choose_thread(Address left_at) {
@@ -217,6 +225,7 @@ Turn take_turn(Block& block) {
 void wait(Wait reason, Pc pc) {
   // Each way ends in a tail call, so that no frame is added to what must be saved.
   if (CK_UNLIKELY(running.has_suspect)) return judge_and_wait(reason, pc);
+  if (reason == Wait::kYield && ck_pending_cast.instructions) return wait_within_cast(reason, pc);
   Thread& thread = running_thread();
   thread.wait = reason;
   thread.pc = pc;
@@ -255,6 +264,6 @@ void __ck::pause() {
 uint64_t __ck::clock_count() {
   // Large steps, so that a loop that waits on the clock ends soon.
   static uint64_t count = 0;
-  ck::note("simulated-time");
+  ck::note("simulated-clock");
   return count += 1000;
 }

@@ -49,4 +49,8 @@
 #include "views.cpp"
 #include "copies.cpp"
 #include "libc.cpp"
+#include "arithmetic.cpp"
+#include "recursion.cpp"
+#include "restrict.cpp"
+#include "host_code.cpp"
 #include "lifetime.cpp"

@@ -10,6 +10,7 @@
 #include "following.h"
 #include "progress.h"
 #include "races.h"
+#include "restrict.h"
 #include "trace/trace.h"
 
 namespace ck {
@@ -135,7 +136,9 @@ Failure run_launch(const __ck::Kernel& kernel, const LaunchShape& shape, Stream&
   Random random(Random(settings.seed).next() + launches++);
   operation.blocks = BlockOrder(shape.grid, random);
   operation.block_shape = shape.block;
-  Launch launch{kernel, operation, pc, shape.cooperative, shape.shared_limit, random};
+  Launch launch{kernel, operation, pc, shape.cooperative, shape.shared_limit, shape.stack_bytes,
+                random};
+  open_launch_scope(kernel);
   order_threads(launch, shape.block);
   if (settings.seed || settings.interleaved) launch.jittery_accesses = kJitteryAccesses;
   gridDim = shape.grid;

@@ -21,10 +21,13 @@ enum class Failure {
   kBadAddressSpace
 };
 
+constexpr size_t kUnlimitedStack = ~size_t{0};
+
 struct LaunchShape {
   dim3 grid, block;
   size_t dynamic_shared = 0, shared_limit = 0;
   bool cooperative = false;
+  size_t stack_bytes = kUnlimitedStack;  // a thread's
 };
 
 struct Launch {
@@ -34,7 +37,7 @@ struct Launch {
   const Operation& operation;
   const Pc pc;
   const bool cooperative;
-  const size_t shared_limit;
+  const size_t shared_limit, stack_bytes;
   Random random;
   const HostAddresses host_addresses{kernel.arguments, kernel.argument_bytes};
   std::vector<__ck::ThreadStart> thread_order = {};

@@ -1,7 +1,9 @@
 // What the rewriter's output calls: launches, and variables that live in device memory.
 #pragma once
 
+#include "ck/casts.h"
 #include "ck/core.h"
+#include "ck/device_rules.h"
 #include "ck/unset.h"
 
 extern "C" {
@@ -13,7 +15,7 @@ extern const char __start_ck_handles[] __attribute__((weak)),
 
 namespace __ck {
 
-constexpr size_t kMaxArgumentBytes = 32768;
+constexpr size_t kMaxArgumentBytes = 32764;
 
 struct ThreadStart {
   uint3 index;
@@ -98,7 +100,8 @@ struct Scratch {
 // `kSlots` counts the scalars from 0.
 template <size_t... kSlots, class Body, class... Scalars>
 CK_INLINE void launch(const char* name, const Body* body, Scalars... scalars) {
-  static_assert(sizeof(Body) <= kMaxArgumentBytes, "a kernel's parameters may take 32 KB at most");
+  static_assert(sizeof(Body) <= kMaxArgumentBytes,
+                "a kernel's parameters may take 32,764 bytes at most. Pass large data by pointer");
   // The runtime searches these bytes for addresses, so none may be left over from other work.
   Arguments<Body, sizeof...(kSlots)> arguments;
   __builtin_memset(&arguments, 0, sizeof arguments);
@@ -147,8 +150,6 @@ struct Guarded {
 
   alignas(kGuardBytes) char bytes[sizeof(Array) + 2 * kGuardBytes];
 };
-
-bool runs_on_device();
 
 }  // namespace __ck
 

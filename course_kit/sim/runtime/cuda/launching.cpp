@@ -5,6 +5,8 @@
 #include <climits>
 #include <cstring>
 #include <map>
+#include <set>
+#include <tuple>
 
 namespace ck::cuda {
 namespace {
@@ -22,7 +24,8 @@ struct Configuration {
 thread_local std::vector<Configuration> configurations;
 auto& unpackers = *new std::map<const void*, __ck::Unpack>;
 auto& dynamic_shared_limits = *new std::map<const void*, size_t>;
-Operation deadlocked = {};  // the latest launch that was
+auto& thread_limits = *new std::map<const void*, unsigned>;  // from __launch_bounds__
+Operation deadlocked = {};                                   // the latest launch that was
 
 cudaError_t fail_shape(const Call& call, const char* cause, dim3 shape) {
   return call.fail(cudaErrorInvalidConfiguration, cause, [&](Finding& finding) {
@@ -37,6 +40,32 @@ cudaError_t fail_limit(const Call& call, cudaError_t error, const char* cause, s
                        size_t limit) {
   return call.fail(error, cause,
                    [&](Finding& finding) { finding.fact("asked", asked).fact("limit", limit); });
+}
+
+const void* kernel_around(Pc inside) {
+  return _Unwind_FindEnclosingFunction(reinterpret_cast<void*>(inside));
+}
+
+unsigned thread_limit(const void* kernel) {
+  const auto found = thread_limits.find(kernel);
+  return found == thread_limits.end() ? settings.threads_per_block : found->second;
+}
+
+cudaError_t check_bounds(const Call& call, dim3 block, Pc inside) {
+  if (thread_limits.empty()) return cudaSuccess;
+  const unsigned threads = block.x * block.y * block.z, limit = thread_limit(kernel_around(inside));
+  if (threads <= limit) return cudaSuccess;
+  return fail_limit(call, cudaErrorInvalidValue, "over-launch-bounds", threads, limit);
+}
+
+// Only a block of over 256 threads can run out of registers, which nvcc alone can count.
+void note_if_large(const Call& call, const __ck::Kernel& kernel, dim3 block, Pc inside) {
+  static auto& noted = *new std::set<std::tuple<Pc, Pc, unsigned>>;
+  const unsigned threads = block.x * block.y * block.z;
+  if (threads <= 256 || !noted.emplace(inside, call.pc, threads).second) return;
+  Record record("large-launch");
+  record.text("kernel", kernel.name).number("threads", threads).number("inside", inside);
+  record.place("at", call.pc, true);
 }
 
 cudaError_t check_shape(const Call& call, const LaunchShape& shape, size_t dynamic_limit) {
@@ -67,14 +96,16 @@ cudaError_t make_work(const Call& call, const __ck::Kernel& kernel, LaunchShape 
                       Work& work) {
   size_t dynamic_limit = shape.shared_limit = settings.default_shared;
   if (!dynamic_shared_limits.empty()) {
-    const auto found =
-        dynamic_shared_limits.find(_Unwind_FindEnclosingFunction(reinterpret_cast<void*>(inside)));
+    const auto found = dynamic_shared_limits.find(kernel_around(inside));
     if (found != dynamic_shared_limits.end()) {
       dynamic_limit = found->second;
       shape.shared_limit = settings.opt_in_shared;
     }
   }
   CK_TRY(check_shape(call, shape, dynamic_limit));
+  CK_TRY(check_bounds(call, shape.block, inside));
+  note_if_large(call, kernel, shape.block, inside);
+  CK_TRY(cudaDeviceGetLimit(&shape.stack_bytes, cudaLimitStackSize));
   struct alignas(64) Line {
     char bytes[64];
   };
@@ -156,6 +187,15 @@ void __ck::remember_kernel(const void* kernel, Unpack unpack) {
   unpackers[kernel] = unpack;
 }
 
+bool __ck::remember_bounds(const void* from, const void* to) {
+  for (auto* bound = static_cast<const LaunchBound*>(from); bound != to; ++bound) {
+    if (!bound->threads) continue;
+    thread_limits[kernel_around(address_of(bound->inside))] =
+        std::min<uint64_t>(bound->threads, settings.threads_per_block);
+  }
+  return true;
+}
+
 cudaError_t __ck::launch_by_address(const char* name, const void* kernel, dim3 grid, dim3 block,
                                     void** arguments, size_t shared_bytes, cudaStream_t stream,
                                     bool cooperative) {
@@ -179,17 +219,18 @@ cudaError_t __ck::set_attribute(const void* kernel, cudaFuncAttribute attribute,
   return cudaSuccess;
 }
 
-cudaError_t __ck::blocks_per_core(int* blocks, int threads, size_t shared_bytes) {
+cudaError_t __ck::blocks_per_core(int* blocks, const void* kernel, int threads,
+                                  size_t shared_bytes) {
   CK_NAMED_CALL("cudaOccupancyMaxActiveBlocksPerMultiprocessor");
   if (threads <= 0) return call.fail(cudaErrorInvalidValue);
-  const bool fits = unsigned(threads) <= settings.threads_per_block;
+  const bool fits = unsigned(threads) <= thread_limit(kernel);
   return call.give(blocks, fits ? resident_blocks_per_core(threads, shared_bytes) : 0);
 }
 
-cudaError_t __ck::best_block_size(int* grid, int* block, size_t shared_bytes, int limit) {
+cudaError_t __ck::best_block_size(int* grid, int* block, const void* kernel, size_t shared_bytes,
+                                  int limit) {
   CK_NAMED_CALL("cudaOccupancyMaxPotentialBlockSize");
-  const int largest =
-      limit > 0 ? std::min<int>(limit, settings.threads_per_block) : settings.threads_per_block;
+  const int largest = std::min<int>(limit > 0 ? limit : INT_MAX, thread_limit(kernel));
   const auto resident_threads = [&](int threads) {
     return threads * resident_blocks_per_core(threads, shared_bytes);
   };

@@ -146,22 +146,3 @@ CK_SINE_AND_COSINE(__ck_sincos, float, sinf, cosf)
 
 CK_BUILTIN double fdivide(double x, double y) { return x / y; }
 CK_BUILTIN float fdividef(float x, float y) { return x / y; }
-CK_BUILTIN float __saturatef(float x) { return __ck::within_unit(x); }
-// A device multiplies by the reciprocal, which is zero for a divisor above 2^126.
-CK_BUILTIN float __fdividef(float x, float y) {
-  return fabsf(y) > 0x1p126f ? x * (0 / copysignf(1, y)) : x / y;
-}
-
-// The fast forms are as accurate as the ordinary ones here. They are macros because glibc declares
-// functions with these names, and exports none of them.
-#define __expf expf
-#define __exp10f exp10f
-#define __logf logf
-#define __log2f log2f
-#define __log10f log10f
-#define __powf powf
-#define __sinf sinf
-#define __cosf cosf
-#define __tanf tanf
-#define __tanhf tanhf
-#define __sincosf __ck_sincos

@@ -1,0 +1,96 @@
+// What the rewriter inserts to hold a program to rules that a host compiler does not know.
+#pragma once
+
+#include "ck/core.h"
+
+extern "C" {
+// Whether two of the running launch's arguments point into one buffer.
+extern CK_INDEX bool __ck_arguments_overlap;
+// Made by the linker, around the table that `launch_bounds` fills.
+extern const char __start_ck_bounds[] __attribute__((weak)),
+    __stop_ck_bounds[] __attribute__((weak));
+}
+
+namespace __ck {
+
+bool runs_on_device();
+
+// __launch_bounds__. They are kept in a table, since occupancy is asked about before any launch.
+
+struct LaunchBound {
+  void* inside;  // an address in the kernel's function
+  uint64_t threads;
+};
+bool remember_bounds(const void* from, const void* to);
+template <int = 0>
+inline const bool kBoundsAreKnown = remember_bounds(__start_ck_bounds, __stop_ck_bounds);
+
+constexpr int most_threads(int threads, int = 0, int = 0) { return threads; }
+
+template <int kThreads>
+CK_INLINE void launch_bounds() {
+  (void)&kBoundsAreKnown<kThreads * 0>;
+  // The `?` drops the entry with its function, where two files define the same template.
+  asm volatile("nop\n1: .pushsection ck_bounds, \"a?\"\n.balign 8\n.quad 1b, %c0\n.popsection"
+               :
+               : "i"(kThreads));
+}
+
+// Recursion.
+
+// Before each recursive call. It may need no frame if a compiler can make a loop of it.
+void recurse(bool needs_a_frame);
+
+// The host's code.
+
+[[noreturn]] void called_host_function(const char* name);
+[[noreturn]] void called_host_address();
+
+CK_INLINE constexpr void only_on_host(const char* name) {
+  if (!__builtin_is_constant_evaluated() && runs_on_device()) called_host_function(name);
+}
+
+template <auto kFunction, class Result, class... Parameters>
+Result call_on_host(Parameters... arguments) {
+  if (runs_on_device()) called_host_address();
+  return kFunction(static_cast<Parameters&&>(arguments)...);
+}
+template <auto kFunction, class Result, class... Parameters>
+constexpr auto& host_version(Result (*)(Parameters...)) {
+  return call_on_host<kFunction, Result, Parameters...>;
+}
+// What host code gets when it names a function without calling it.
+template <auto kFunction>
+constexpr auto& host_address() {
+  return host_version<kFunction>(kFunction);
+}
+
+// __restrict__. A scope is a launch or one call of a device function, and is 0 when its pointers
+// lie in different buffers, so that there is nothing to check.
+
+constexpr uint64_t kLaunchScope = 1;
+uint64_t open_restrict_scope(int count, ...);
+// A pointer of the scope goes where the rewriter cannot follow.
+void restrict_escapes();
+// `parameter` is the one that the address was made from, and `member` the part that is used, or "".
+void access_through(uint64_t scope, const char* parameter, bool is_restrict, const char* member,
+                    bool writes, const volatile void* address, size_t bytes);
+
+template <class... Pointers>
+CK_INLINE uint64_t restrict_scope(Pointers... pointers) {
+#ifdef CK_UNCHECKED
+  return 0;
+#else
+  if (!sizeof...(pointers)) return __ck_arguments_overlap ? kLaunchScope : 0;
+  return open_restrict_scope(sizeof...(pointers), pointers...);
+#endif
+}
+
+template <class T>
+CK_INLINE T* pointer_through(uint64_t scope, const char* parameter, bool is_restrict,
+                             const char* member, bool writes, T* pointer) {
+  if (scope) access_through(scope, parameter, is_restrict, member, writes, pointer, sizeof(T));
+  return pointer;
+}
+
+}  // namespace __ck

@@ -1,0 +1,75 @@
+"""Hold kernels to their `__launch_bounds__`, and to the sizes that the vendor's compiler allows."""
+
+from collections.abc import Iterator, Sequence
+
+from course_kit.chips import KIB, Chip
+from course_kit.sim.rewrite.declarators import declarators
+from course_kit.sim.rewrite.outline import Function, Outline
+from course_kit.sim.rewrite.unit import Unit
+
+_CONSTANT_MEMORY = 64 * KIB
+
+
+def apply_launch_bounds(unit: Unit, functions: Sequence[Function]) -> None:
+    """Before `rewrite_kernel`, since they belong to the kernel's function and not to a thread."""
+    bounds: dict[int, str] = {}  # by the start of a declaration
+    for at in unit.places("__launch_bounds__"):
+        # The prelude's macro has made an attribute of them.
+        for inside in range(at - 3, unit.past(at - 2)):
+            if unit.word(at - 3) == "__attribute__":
+                unit.remove(inside)
+        starts = (each.start for each in functions if each.start <= at)
+        bounds[max(starts, default=-1)] = " ".join(unit.words[at + 1 : unit.past(at + 1)])
+    for kernel in functions:
+        if not bounds or not kernel.is_kernel or not kernel.body:
+            continue
+        namesakes = [each for each in functions if each.name == kernel.name]
+        is_overloaded = sum(each.body is not None for each in namesakes) > 1
+        declarations = [kernel, *([] if is_overloaded else namesakes)]
+        if given := next((bounds[each.start] for each in declarations if each.start in bounds), ""):
+            unit.insert_after(kernel.body[0], f" __ck::launch_bounds<__ck::most_threads{given}>();")
+
+
+def limit_memories(unit: Unit, found: Outline, chip: Chip) -> None:
+    """After `move_variables`. Only the compiler knows the sizes, so it is given the sums."""
+    for kernel in found.functions:
+        if kernel.is_kernel and kernel.body:
+            message = (
+                f"the __shared__ variables of '{kernel.name}' take more than "
+                f"{chip.static_shared // KIB} KiB. Make them smaller, or use `extern __shared__` "
+                "and raise the kernel's limit with cudaFuncSetAttribute"
+            )
+            _assert_total(unit, _used_shared(unit, kernel.body), chip.static_shared, message)
+    constants = (
+        (unit.words[each.name_at], end)
+        for start, end in found.statements
+        if "__constant__" in unit.words[start:end] and unit.enclosing(start) < 0
+        for each in declarators(unit, start, end)
+        if "extern" not in unit.words[start:end]
+    )
+    message = (
+        f"the __constant__ variables of a file may take {_CONSTANT_MEMORY // KIB} KiB in all. "
+        "Keep a larger table in global memory"
+    )
+    _assert_total(unit, constants, _CONSTANT_MEMORY, message)
+
+
+def _used_shared(unit: Unit, body: tuple[int, int]) -> Iterator[tuple[str, int]]:
+    """Each of the kernel's outermost ones, with the end of its declaration."""
+    for at in unit.places("__shared__"):
+        if unit.enclosing(at) != body[0] or "extern" in unit.words[at - 2 : at + 2]:
+            continue
+        end = at
+        while end < body[1] and unit.words[end] != ";":
+            end = unit.past(end)
+        for each in declarators(unit, at, end):
+            name = unit.words[each.name_at]
+            if any(end < use < body[1] for use in unit.places(name)):
+                yield f"__ck_{name}_{each.name_at}", end
+
+
+def _assert_total(unit: Unit, sized: Iterator[tuple[str, int]], limit: int, message: str) -> None:
+    if variables := list(sized):
+        total = " + ".join(f"sizeof({name})" for name, _ in variables)
+        last = max(end for _, end in variables)
+        unit.insert_after(last, f' static_assert({total} <= {limit}, "{message}");')

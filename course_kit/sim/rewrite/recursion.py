@@ -1,0 +1,92 @@
+"""Have the runtime count how deep device functions recurse."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from course_kit.sim.rewrite.scopes import Code, call_span
+from course_kit.sim.rewrite.unit import Unit
+
+_ARITHMETIC = frozenset("+-*/")
+_ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "|=", "&=", "^="})
+
+
+def count_recursion(unit: Unit, codes: Sequence[Code], library_has: Callable[[str], bool]) -> None:
+    codes = [
+        each for each in codes if each.on_device and "constexpr" not in each.function.specifiers
+    ]
+    defined = {code.function.name for code in codes if not code.function.is_kernel}
+    callees: dict[str, set[str]] = defaultdict(set)
+    for code in codes:
+        callees[code.function.name] |= {unit.words[at] for at in code.calls} & defined
+    reachable = {name: _reachable(name, callees) for name in defined}
+    for code in codes:
+        caller = code.function.name
+        cycle = {name for name in reachable.get(caller, ()) if caller in reachable[name]}
+        # A function that calls its namesake in the library does not recurse.
+        if not cycle or library_has(caller):
+            continue
+        calls = [at for at in code.calls if unit.words[at] in cycle and _may_recurse(unit, at)]
+        for at in calls:
+            first, last = call_span(unit, at)
+            # A compiler may merge the functions of a cycle, which then need one frame in all.
+            counts = unit.words[at] == min(cycle) and _needs_a_frame(code, first, last, calls)
+            unit.wrap(first, last, f"(__ck::recurse({int(counts)}), ", ")")
+
+
+def _reachable(name: str, callees: dict[str, set[str]]) -> set[str]:
+    found, waiting = set[str](), [name]
+    while waiting:
+        new = callees[waiting.pop()] - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _may_recurse(unit: Unit, at: int) -> bool:
+    """`sum<N - 1>(x)` is another function."""
+    return _ARITHMETIC.isdisjoint(unit.words[at : unit.past_angles(at + 1)])
+
+
+def _needs_a_frame(code: Code, first: int, last: int, calls: Sequence[int]) -> bool:
+    """Whether work is surely left after the call. If none is, a compiler makes a loop of it, and
+    it does so too if that work only adds or multiplies integers."""
+    unit, function = code.unit, code.function
+    end = last
+    while end < code.spans[0].stop and unit.words[end] != ";":
+        end += 1
+    start = first
+    while start > 0 and unit.words[start - 1] not in (";", "{", "}"):
+        start -= 1
+    is_operand = unit.word(first - 1) in _ARITHMETIC or unit.word(last + 1) in _ARITHMETIC
+    if is_operand and unit.word(function.name_at - 1) in ("float", "double"):
+        return True
+    if any(last < at < end for at in calls):
+        return ":" not in unit.words[last:end]
+    if "return" in unit.words[start:first]:
+        return False
+    return _is_in_a_loop(unit, start, first) or _is_followed_by_work(code, end)
+
+
+def _is_in_a_loop(unit: Unit, start: int, first: int) -> bool:
+    # The semicolons of a `for` end no statement.
+    if unit.word(unit.enclosing(start) - 1) == "for" or unit.word(start) == "while":
+        return True
+    while (first := unit.enclosing(first)) >= 0:
+        if unit.word(unit.partners.get(first - 1, 0) - 1) in ("for", "while"):
+            return True
+    return False
+
+
+def _is_followed_by_work(code: Code, at: int) -> bool:
+    """A store to memory or another call, before the function can return."""
+    unit = code.unit
+    while at < code.spans[0].stop and unit.words[at] not in ("return", "else", "break"):
+        is_store = unit.words[at] in _ASSIGNMENTS and (
+            unit.words[at - 1] == "]" or unit.words[at - 2] in ("->", "*")
+        )
+        starts_statement = unit.words[at - 1] in (";", "{", "}", ")", "=")
+        is_call = starts_statement and unit.words[at] in (code.function.name, "printf", "atomicAdd")
+        if is_store or is_call:
+            return True
+        at += 1
+    return False

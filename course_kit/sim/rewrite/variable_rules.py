@@ -1,0 +1,135 @@
+"""Refuse the uses of variables that a host compiler would take and the vendor's would not."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from course_kit.chips import Chip
+from course_kit.sim.rewrite import library
+from course_kit.sim.rewrite.declarators import Declarator, declarators
+from course_kit.sim.rewrite.outline import Outline
+from course_kit.sim.rewrite.scopes import Code, may_declare
+from course_kit.sim.rewrite.unit import Unit
+from course_kit.sim.rewrite.variables import MEMORIES, VARIABLE_MARKERS
+
+_NOT_A_VARIABLE = frozenset({"typedef", "using", "template", "namespace", "friend", "{"})
+_TAGS = frozenset({"struct", "class", "union", "enum"})
+
+
+def check_variables(unit: Unit, found: Outline, codes: Sequence[Code], chip: Chip) -> None:
+    hosts: dict[str, str] = {}  # each with the key of its refusal
+    declared: Counter[str] = Counter()
+    for start, end in found.statements:
+        for each in declarators(unit, start, end):
+            head = set(unit.words[start : each.name_at])
+            name = unit.words[each.name_at]
+            declared[name] += "extern" not in head
+            if not VARIABLE_MARKERS.isdisjoint(head):
+                declared[name] += 1
+                _check_initialiser(unit, found, each, chip)
+            elif head.isdisjoint(_NOT_A_VARIABLE) and unit.word(each.name_at - 1) not in _TAGS:
+                hosts[name] = _why_out_of_reach(unit, head, each, chip)
+    hosts = {name: key for name, key in hosts.items() if key and declared[name] <= 1}
+    for code in codes:
+        _check_local_markers(code)
+        if hosts and code.on_device and code.is_compiled:
+            _check_uses(code, hosts)
+    if chip.vendor == "cuda":
+        _check_dynamic_shared(unit, codes)
+
+
+def _why_out_of_reach(unit: Unit, head: set[str], variable: Declarator, chip: Chip) -> str:
+    is_pointer = unit.word(variable.name_at - 1) == "*"
+    if "constexpr" not in head and ("const" not in head or is_pointer):
+        return "host-variable"
+    # clang gives the device its own copy of a constant.
+    return "host-table" if variable.is_array and chip.vendor == "cuda" else ""
+
+
+def _check_uses(code: Code, hosts: dict[str, str]) -> None:
+    unit = code.unit
+    for at in code.names:
+        name = unit.words[at]
+        if name not in hosts or name in code.own_names or unit.word(at - 1) in (".", "->", "::"):
+            continue
+        # A member may have the name too, or a lambda's own function.
+        may_be_hidden = code.function.is_member and _declarations(unit, name) > 1
+        is_constant = hosts[name] == "host-table" and _may_be_constant(code, at)
+        if not may_be_hidden and not is_constant and unit.word(at + 1) != "::":
+            raise unit.refusal(at, hosts[name], name=name, caller=code.function.name)
+
+
+def _declarations(unit: Unit, name: str) -> int:
+    return sum(may_declare(unit, at) for at in unit.places(name))
+
+
+def _may_be_constant(code: Code, at: int) -> bool:
+    """An element can be read while compiling, as in `constexpr int first = table[0]`."""
+    unit = code.unit
+    if "constexpr" in code.function.specifiers:
+        return True
+    if unit.word(at + 1) != "[":
+        return unit.word(at - 1) != ":"
+    start = at
+    while start > 0 and unit.words[start - 1] not in (";", "{", "}"):
+        start -= 1
+    before = set(unit.words[start:at])
+    if not before.isdisjoint({"constexpr", "static_assert", "case", "__shared__"}):
+        return True
+    varies = any(
+        word == "threadIdx" or _is_changed(code, word)
+        for word in unit.words[at + 2 : unit.past(at + 1)]
+    )
+    is_template_argument = unit.word(unit.past(at + 1)) in (">", ",") and "<" in before
+    return not varies and ("const" in before or "=" not in before or is_template_argument)
+
+
+def _is_changed(code: Code, name: str) -> bool:
+    unit = code.unit
+    return any(
+        unit.word(at - 1) == "++" or unit.word(at + 1) in ("++", "+=")
+        for at in code.names
+        if unit.words[at] == name
+    )
+
+
+def _check_initialiser(unit: Unit, found: Outline, variable: Declarator, chip: Chip) -> None:
+    plain = {each.name for each in found.functions} - {
+        each.name for each in found.functions if each.is_member or "constexpr" in each.specifiers
+    }
+    for at in range(variable.name_at + 1, variable.end):
+        callee = unit.words[at]
+        if callee in ("sizeof", "["):
+            return  # What follows may never be run.
+        is_library = chip.vendor == "cuda" and (
+            callee.startswith(("make_float", "make_int"))
+            or callee.removesuffix("f") in library.REAL_ONLY
+        )
+        if unit.word(at + 1) == "(" and (callee in plain or is_library):
+            name = unit.words[variable.name_at]
+            raise unit.refusal(at, "dynamic-initialiser", name=name, callee=callee)
+
+
+def _check_local_markers(code: Code) -> None:
+    unit = code.unit
+    for at in (at for marker in MEMORIES for at in unit.places(marker)):
+        if not any(at in span for span in code.spans) or unit.word(at - 1) not in (";", "{", "}"):
+            continue
+        specifiers = unit.words[at : at + 3]
+        is_variable = {"static", "extern", "__shared__", "__host__"}.isdisjoint(specifiers)
+        # A local class has member functions.
+        if is_variable and unit.enclosing(at) == code.spans[0].start:
+            raise unit.refusal(at, "local-device-variable", marker=unit.words[at])
+
+
+def _check_dynamic_shared(unit: Unit, codes: Sequence[Code]) -> None:
+    types: dict[tuple[int, str], str] = {}
+    for at in unit.places("extern"):
+        element, name = unit.word(at + 2), unit.word(at + 3)
+        is_plain = element in ("char", "int", "unsigned", "float", "double")
+        if not is_plain or unit.word(at + 1) != "__shared__" or unit.word(at + 4) != "[":
+            continue
+        for code in codes:
+            if code.is_compiled and not code.function.is_member and at in code.spans[0]:
+                namespace = unit.enclosing(code.function.start)
+                if types.setdefault((namespace, name), element) != element:
+                    raise unit.refusal(at, "shared-declared-twice", name=name)

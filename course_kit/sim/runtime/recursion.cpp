@@ -1,0 +1,42 @@
+// A device thread's stack is small. It grows to fit any kernel, except one that recurses.
+#include <vector>
+
+#include "findings.h"
+#include "grid.h"
+
+namespace ck {
+namespace {
+
+// Only the vendor's compiler knows a frame's size. These are the least, and a common one.
+constexpr size_t kSmallestFrame = 16, kUsualFrame = 48;
+
+struct RecursiveCall {
+  Address stack;
+  size_t frames;  // that this call and those around it are sure to need
+};
+
+// Outermost first, by rank. A call has returned once the stack is back at its level.
+std::vector<std::vector<RecursiveCall>> recursive_calls;
+
+}  // namespace
+}  // namespace ck
+
+void __ck::recurse(bool needs_a_frame) {
+  using namespace ck;
+  if (!on_device) return;
+  const Pc pc = CK_CALLER;
+  const Address stack = address_of(__builtin_frame_address(0));
+  if (running.rank >= recursive_calls.size()) recursive_calls.resize(running.rank + 1);
+  std::vector<RecursiveCall>& calls = recursive_calls[running.rank];
+  while (!calls.empty() && calls.back().stack <= stack) calls.pop_back();
+  const size_t frames = (calls.empty() ? 0 : calls.back().frames) + needs_a_frame;
+  calls.push_back({stack, frames});
+  const size_t limit = running.launch->stack_bytes;
+  if (frames * kSmallestFrame > limit && !settings.musa) {
+    if (Finding finding{"out-of-bounds", "stack-limit", pc}) {
+      finding.here("call", pc).fact("depth", calls.size()).fact("limit", limit);
+    }
+    end_launch(Failure::kBadAddress);
+  }
+  if (calls.size() * kUsualFrame > limit) note("stack-unknown");
+}
