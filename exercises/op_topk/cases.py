@@ -2,6 +2,7 @@ import numpy as np
 import torch
 
 from course_kit.exercises.cases import floats
+from course_kit.exercises.inputs import with_peaks
 from course_kit.exercises.reference import TorchReference
 
 
@@ -11,6 +12,6 @@ def leftmost_first(x, k):
 
 def cases(rng):
     topk = TorchReference("topk", leftmost_first, tolerance=0)
-    yield topk.case("all negative, k = cols", x=-abs(floats(rng, 2, 3)), k=3)
+    yield topk.case("all negative, k = cols", x=np.float32(rng.uniform(-3e38, -2e38, (2, 3))), k=3)
     yield topk.case("ties", x=np.tile(np.float32([1, 5, 2]), (1, 99)), k=4)
-    yield topk.case(x=floats(rng, 3, 601), k=5)
+    yield topk.case(x=with_peaks(floats(rng, 2, 2049)), k=3)

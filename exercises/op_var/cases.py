@@ -1,3 +1,4 @@
+import numpy as np
 import torch
 
 from course_kit.exercises.cases import floats
@@ -6,6 +7,8 @@ from course_kit.exercises.reference import TorchReference
 
 def cases(rng):
     var = TorchReference("var", lambda x: torch.var(x, dim=1), tolerance=2e-4)
-    yield var.case(x=floats(rng, 1, 2))
-    yield var.case(x=floats(rng, 5, 257))
-    yield var.case("a mean of 1,000", x=floats(rng, 3, 701) + 1000)
+    yield var.case(x=np.float32([[1, -3], [2, 2]]))
+    x = floats(rng, 1, 4097) + np.linspace(0, 9, 4097, dtype=np.float32)
+    x[0, -1] = 500  # Too large to lose.
+    yield var.case("a long, rising row", x=x)
+    yield var.case("a mean of 1,000", x=floats(rng, 3, 301) + 1000)

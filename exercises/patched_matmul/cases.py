@@ -7,7 +7,8 @@ def cases(rng):
     budget = Budget(bytes_read=8192, shared_requests=1100)
     for m, n, depth, limits in (
         (32, 32, 32, {"budget": budget, "chip": "sm_90"}),
-        (64, 64, 96, {}),
+        (64, 32, 64, {}),
+        (32, 64, 96, {}),
     ):
         a, b = floats(rng, m, depth), floats(rng, depth, n)
         c = Output((a.astype(float) @ b).astype(np.float32), atol=1e-5 * (abs(a) @ abs(b)))

@@ -1,6 +1,7 @@
 import numpy as np
 
 from course_kit.exercises.cases import Case, Launch, Output, floats
+from course_kit.exercises.inputs import BEYOND_EXP, with_peaks
 
 
 def cases(rng):
@@ -8,7 +9,8 @@ def cases(rng):
         ("one score", floats(rng, 1, 1)),
         ("small scores", floats(rng, 3, 300)),
         ("near 990 and near -990", floats(rng, 2, 77) + np.float32([[990], [-990]])),
-        ("far apart", np.float32(rng.uniform(-1000, 1000, (2, 1001)))),
+        ("far apart", with_peaks(np.float32(rng.uniform(-1000, 800, (2, 4201))))),
+        ("a high score in each place", floats(rng, 130, 130) + BEYOND_EXP * np.eye(130, dtype="f")),
     ):
         powers = np.exp(x.astype(float) - x.max(axis=1, keepdims=True))
         y = Output(np.float32(powers / powers.sum(axis=1, keepdims=True)), rtol=1e-4, atol=1e-9)

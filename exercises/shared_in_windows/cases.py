@@ -6,7 +6,7 @@ from course_kit.exercises.cases import Budget, Case, Launch, Output
 def cases(rng):
     edges = [0, 1, 2499, 2500, 4999, 5000, 7167, 7168, 9998, 9999]
     for name, values, budget in (
-        ("spread out", rng.integers(0, 10_000, 1001), None),
+        ("spread out", rng.permutation(10_001) % 10_000, None),
         ("ten bins", rng.choice(edges, 4000), Budget(atomics=20)),
     ):
         counts = Output(np.int32(np.bincount(values, minlength=10_000)), start=0)

@@ -6,6 +6,7 @@ from course_kit.exercises.cases import Budget, Case, Launch, Output, floats
 def cases(rng):
     matrices = {
         "one element": floats(rng, 1, 1),
+        "all near -1e12": 1e10 * floats(rng, 2, 5) - 1e12,
         "three tiles and a bit": floats(rng, 4, 800),
         "rising to 900": np.linspace(-900, 900, 3000, dtype=np.float32)[None, :],
         "falling from 900": np.linspace(900, -900, 3000, dtype=np.float32)[None, :],

@@ -1,11 +1,14 @@
 import numpy as np
 
 from course_kit.exercises.cases import Case, Launch, Output, floats
+from course_kit.exercises.inputs import BEYOND_EXP
 
 
 def cases(rng):
-    for parts, shift in ((1, 0), (4, 0), (5, -300), (13, 300)):
+    for parts, shift in ((1, 0), (4, 0), (5, -300), (13, 300), (16, 0)):
         scores = 3 * floats(rng, parts, 20) + shift
+        if parts == 16:
+            scores[[7, 14]] += BEYOND_EXP
         values = floats(rng, parts, 20, 32)
         tops = scores.max(axis=1)
         powers = np.exp(scores - tops[:, None])
