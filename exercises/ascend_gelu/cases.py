@@ -4,7 +4,7 @@ from course_kit.exercises.cases import Case, Launch, Output, floats
 
 
 def cases(rng):
-    for cores, n in ((1, 1), (48, 13), (3, 40_961)):
+    for cores, n in ((1, 1), (48, 13), (2, 100_353)):
         x = 2 * floats(rng, n)
         x[1:5] = np.float32([-100, -12, 12, 100])[: n - 1]
         y = 0.5 * x * (1 + np.tanh((2 / np.pi) ** 0.5 * (x + 0.044715 * x**3)))

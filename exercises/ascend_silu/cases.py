@@ -4,7 +4,7 @@ from course_kit.exercises.cases import Case, Launch, Output
 
 
 def cases(rng):
-    for cores, n in ((1, 1), (48, 21), (3, 40_961)):
+    for cores, n in ((1, 1), (48, 21), (2, 100_353)):
         x = rng.uniform(-14, 14, n).astype(np.float16)
         x[:3] = [-12, -100, 100][:n]
         wide = x.astype(np.float64)
