@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import os
 import platform
 import shutil
 from importlib import import_module
@@ -21,6 +22,7 @@ VERDICTS = {True: "met", False: "missed", None: ""}
 
 def main() -> None:
     groups = _chosen_groups()
+    os.environ["COURSE_KIT_NVCC"] = "off"  # nvcc is the peer, so its time is not the kit's.
     # An installed kit has its bytecode, whatever PYTHONDONTWRITEBYTECODE says here.
     compileall.compile_dir(Path(course_kit.__file__).parent, quiet=1)
     print(f"Simulated, on {_machine()}.\n")

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -33,15 +34,19 @@ def rows() -> Iterator[Row]:
         def run() -> float:
             return seconds_of(*RUN_SIMULATED, "--no-cache", source)
 
-        def check() -> float:
+        def check(*variables: str) -> float:
             home = f"COURSE_KIT_HOME={folder}"  # so that nobody's own progress is touched
-            return seconds_of("env", home, KIT, "check", "--backend", "sim", "block_sum", source)
+            command = (KIT, "check", "--backend", "sim", "block_sum", source)
+            return seconds_of("env", home, *variables, *command)
 
         yield _row("Edit to verdict, a first program", first, source, run, 6)
         with _notebook(source) as run_cell:
             yield _row("The same from a notebook", first, source, run_cell, 10)
         yield _row("The same with `<iostream>` and `<vector>`", with_library, source, run, 4)
         yield _row("A whole `check` of `block_sum`", answer, source, check, 2, "-c")
+        with_nvcc = partial(check, "COURSE_KIT_NVCC=auto")
+        row = _row("The same with nvcc's verdict too", answer, source, with_nvcc, 1, "-c")
+        yield row._replace(target="", met=None)
 
 
 def _row(

@@ -31,7 +31,7 @@ def _in_turns(*queues: Iterable[list[str]]) -> list[list[str]]:
 
 
 def scenario_files() -> list[Path]:
-    return sorted(file for file in SCENARIOS.glob("*.cu") if file.stem != "nvcc_refuses")
+    return sorted(SCENARIOS.glob("*.cu"))
 
 
 def _scenarios(file: Path) -> list[list[str]]:
