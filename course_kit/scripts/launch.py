@@ -26,7 +26,7 @@ from course_kit.scripts.races import MAX_PROGRAMS
 from course_kit.scripts.regions import AddressSpace
 from course_kit.scripts.sanitizer import KINDS, Sanitizer
 from course_kit.scripts.scheduler import Deadlock, Scheduler
-from course_kit.scripts.session import Session, user_line
+from course_kit.scripts.session import Session, Trial, user_line
 from course_kit.scripts.tags import tensors_in
 from course_kit.scripts.tile_sizes import has_dot, loaded_tiles
 from course_kit.scripts.torch_device import device_of
@@ -57,7 +57,7 @@ def launch(
         compiled.kernel, compiled.constants = kernel, constants
         types = [getattr(value, "dtype", None) for value in arguments.values()]
         # The configuration that an autotuner picks stays the trial that it first was.
-        compiled.on_trial |= session.on_trial
+        compiled.on_trial |= bool(session.trial)
         key = repr((compiled.where, constants, types, compiled.options))
         session.lowered[key] = compiled.to_json()
     if not warmup:
@@ -89,7 +89,7 @@ def _compile(
                 "simulator only those whose sizes are powers of two."
             ) from None
         # Without a cause it is the arguments that are wrong, which no interpreter takes either.
-        if not debugging or session.on_trial or error.__cause__ is None:
+        if not debugging or session.trial or error.__cause__ is None:
             raise
     session.note("triton-interpreted-only")
     return None
@@ -122,7 +122,7 @@ def _grid_fits(session: Session, kernel: str, grid: Index, on_ascend: bool) -> b
     if (math.prod(grid) if on_ascend else max(grid[1:])) > GRID_LIMIT:
         facts: dict[str, Fact] = {"grid": str(grid), "limit": GRID_LIMIT, "on_ascend": on_ascend}
         session.add(_launch_error(session, "triton-grid-too-large", **facts))
-        if not session.on_trial:
+        if not session.trial:
             session.launches.append(LaunchRecord(kernel, grid))
         return False
     if math.prod(grid) > MAX_PROGRAMS:
@@ -160,14 +160,16 @@ def _interpret(
         }
         regions = space.regions.values()
         resident = session.chip.cores * RESIDENT_PER_CORE
-        scheduler = Scheduler(grid, resident, session.seed, ends_only=session.on_trial)
+        scheduler = Scheduler(grid, resident, session.seed, ends_only=bool(session.trial))
         sanitizer = Sanitizer(session, space, scheduler)
         record = LaunchRecord(kernel.__name__, grid, {each.name: each.layout for each in regions})
-        if not session.on_trial:
+        if not session.trial:
             session.launches.append(record)
         elif scheduler.ends_only:
             session.note("triton-autotune-ends")
         memory = Memory(sanitizer, record, warps)
+        watched = space.allocations if session.trial and session.sanitize else {}
+        before = {key: allocation.data.copy() for key, allocation in watched.items()}
         try:
             _run_programs(partial(functions.python(kernel), **values), functions, memory)
         except (KitError, MemoryError):
@@ -176,12 +178,24 @@ def _interpret(
             _report_stop(error, session, scheduler)
         finally:
             record.traffic = memory.traffic()
+            if session.trial:
+                _end_trial(session.trial, space, before, whole=not scheduler.ends_only)
             space.write_back()
         sanitizer.report_unused_host_tensors()
         memory.undefined.report_unused_reads()
-        if session.on_trial:
-            updated = (each for each in regions if each.allocation.history.updated)
-            session.updated = {each.name: each.allocation.data.tobytes() for each in updated}
+
+
+def _end_trial(trial: Trial, space: AddressSpace, before: dict[int, Any], whole: bool) -> None:
+    """Take back its plain output, so that the chosen configuration must make all of it alone."""
+    for region in space.regions.values():
+        if region.allocation.history.updated:
+            trial.updated[region.name] = region.allocation.data.tobytes()
+    for key, data in before.items():
+        allocation = space.allocations[key]
+        touched = allocation.history.touched_bytes()
+        trial.touched += touched if whole or not touched else data.size
+        if not allocation.history.updated:
+            allocation.data[...] = data
 
 
 def _run_programs(body: Callable[[], None], functions: Functions, memory: Memory) -> None:

@@ -28,6 +28,7 @@ PRIVATE_NAMES = {
         "torch._C": "DisableTorchFunction _nn._parse_to",
         "torch._library.custom_ops": "CustomOpDef.register_kernel",
         "torch._subclasses.fake_tensor": "FakeTensorConverter.from_real_tensor",
+        "torch.cuda": "_lazy_init",
         "torch.autograd.function": "BackwardCFunction.apply",
         "torch.utils._device": "CURRENT_DEVICE _device_constructors",
     },

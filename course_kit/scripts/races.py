@@ -54,6 +54,12 @@ class History:
         """Whether what the launch left here may depend on what it found."""
         return "atomic" in self.shadows or {"read", "write"} <= self.shadows.keys()
 
+    def touched_bytes(self) -> int:
+        self._catch_up()
+        return (
+            int(np.count_nonzero(sum(each != 0 for each in self.shadows.values()))) * self.granule
+        )
+
     def read(self, index: Ints, width: int, stamp: int, who: Knowledge) -> Conflict | None:
         if "write" not in self.shadows:
             self.postponed.append((index, width, stamp))

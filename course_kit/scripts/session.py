@@ -53,6 +53,14 @@ def _past_libraries(frame: FrameType) -> FrameType:
 
 
 @dataclass
+class Trial:
+    """What a launch did for the autotuner."""
+
+    touched: int = 0  # distinct bytes
+    updated: dict[str, bytes] = field(default_factory=dict)  # what it left where it also read
+
+
+@dataclass
 class Session:
     active: ClassVar["Session | None"] = None  # None leaves launches to the real device
 
@@ -62,8 +70,7 @@ class Session:
     seed: int = 0
     record: bool = False
     uses_taichi: bool = False
-    on_trial: bool = False  # the autotuner is trying a configuration
-    updated: dict[str, bytes] = field(default_factory=dict)  # by the last trial, in place
+    trial: Trial | None = None  # while the autotuner is trying a configuration
     may_skip_compiler: bool = True  # under TRITON_INTERPRET=1, which no answer may rely on
     on_finding: Callable[["Session"], None] = lambda session: None
     around_launch: Callable[["Session"], AbstractContextManager[object]] = nullcontext

@@ -1,6 +1,7 @@
 """`torch.cuda`, `torch.npu` and `torch.musa` for the pretend device."""
 
 import contextlib
+import linecache
 import sys
 import time
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ import torch
 
 from course_kit.chips import Chip
 from course_kit.errors import UnsupportedError
-from course_kit.scripts.session import note
+from course_kit.scripts.session import note, user_line
 from course_kit.scripts.tags import DeviceMemory
 from course_kit.scripts.torch_autocast import accept_vendor_names
 from course_kit.scripts.torch_device import PretendDevice
@@ -39,6 +40,15 @@ def _no_change(*args: Any, **kwargs: Any) -> Iterator[None]:
 
 def _refuse(feature: str, name: str, /, *args: Any, **kwargs: Any) -> NoReturn:
     raise UnsupportedError(f"{feature} (`torch.cuda.{name}`) is not simulated. Use a real device.")
+
+
+def _refuse_the_rest() -> NoReturn:
+    """torch calls this before whatever needs a real driver."""
+    file, line = user_line()
+    raise UnsupportedError(
+        f"`{linecache.getline(file, line).strip()}` needs a part of `torch.cuda` that is not "
+        "simulated, or uses the simulated device outside the thread that imported torch."
+    )
 
 
 def _refused(feature: str, name: str) -> type:
@@ -180,6 +190,8 @@ def install(chip: Chip) -> None:
     api = _device_api(chip)
     # torch's compiler, which its optimizers import, wants a different object for each function.
     api = {name: each if isinstance(each, type) else partial(each) for name, each in api.items()}
+    if not torch.backends.cuda.is_built():  # Such a torch would blame its own build.
+        torch.cuda._lazy_init = _refuse_the_rest
     vars(torch.cuda).update(api)
     for name in ("npu", "musa"):
         _add_plugin(name, api)

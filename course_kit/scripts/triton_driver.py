@@ -18,7 +18,7 @@ from course_kit.findings import Finding, Side
 from course_kit.scripts import triton_hooks
 from course_kit.scripts.compiled import gpu_for, target_for
 from course_kit.scripts.launch import launch
-from course_kit.scripts.session import Session, note, user_line
+from course_kit.scripts.session import Session, Trial, note, user_line
 from course_kit.scripts.torch_device import device_object
 
 
@@ -62,30 +62,34 @@ class Driver:
 
 
 def _try_configuration(call: Callable[[], object], quantiles: Sequence[float]) -> list[float]:
-    """Any configuration may win on a device, so each is tried. Here the first wins."""
+    """Any configuration may win on a device, so each is tried.
+
+    Here the first wins, unless another touches less memory: that one may be leaving work undone.
+    """
     session = Session.active
     if session is None:
         # The autotuner keeps the benchmarker that it first met, and is now on a device.
         return list(triton.runtime.driver.active.get_benchmarker()(call, quantiles=quantiles))
     session.note("triton-autotune")
-    session.on_trial, session.updated = True, {}
+    first = session.trial = Trial()
     try:
         call()
-        if first := session.updated:
+        if first.updated:
+            second = session.trial = Trial()
             call()  # A device times each configuration over many runs.
-            _report_repeated_update(session, first)
+            _report_repeated_update(session, first, second)
     except CompileError as error:
         if not isinstance(error.__cause__, CompileTimeAssertionFailure):
             raise
         return [math.inf] * len(quantiles)
     finally:
-        session.on_trial = False
-    return [0.0] * len(quantiles)
+        session.trial = None
+    return [float(first.touched)] * len(quantiles)
 
 
-def _report_repeated_update(session: Session, first: dict[str, bytes]) -> None:
+def _report_repeated_update(session: Session, first: Trial, second: Trial) -> None:
     """A warning, because a script may well tune on tensors that it then throws away."""
-    if names := [name for name in first if session.updated.get(name) != first[name]]:
+    if names := [name for name, left in first.updated.items() if second.updated.get(name) != left]:
         side, facts = Side(session.place(*user_line()), "launch"), {"tensor": names[0]}
         session.add(Finding("api-error", "triton-tuned-in-place", (side,), "warning", facts=facts))
 

@@ -15,7 +15,14 @@ from course_kit.scripts import hints
 from course_kit.scripts.lane_races import WARP
 from course_kit.scripts.memory import Memory
 from course_kit.scripts.patches import Changes
-from course_kit.scripts.triton_hooks import Handle, builder, interpreter, tested_by_triton
+from course_kit.scripts.triton_combining import is_built_in
+from course_kit.scripts.triton_hooks import (
+    Handle,
+    builder,
+    interpreter,
+    origins_of,
+    tested_by_triton,
+)
 from course_kit.scripts.undefined import Origins, Rank, combined
 
 Operation = Callable[..., Any]
@@ -32,11 +39,6 @@ def _handles(values: Any) -> Iterator[Any]:
             yield value
         elif isinstance(value, list | tuple):
             yield from _handles(value)
-
-
-def _origins(handle: Any) -> Origins:
-    found: Origins | None = handle.undefined
-    return np.zeros(handle.data.shape, np.int32) if found is None else found
 
 
 def _add(handle: Any, *origins: Origins | None) -> None:
@@ -135,6 +137,8 @@ class Follower:
             self.memory.barrier()  # Warps combine their parts through shared memory.
         else:
             self.memory.lanes.exchange()
+        if not is_built_in(reduction.combine_fn):
+            return result  # The function's own operations have carried the origins.
         origins = combined((block.handle.undefined for block in blocks), data.shape)
         if reduction.combine_fn.__name__.startswith(("_argmax_combine", "_argmin_combine")):
             # These only compare, so what a NaN does depends on the order of the comparisons.
@@ -148,8 +152,7 @@ class Follower:
     def _scan(self, operation: Operation, scan: Any, blocks: Any) -> Any:
         self.memory.lanes.exchange()
         result = operation(scan, blocks)
-        shape = blocks[0].handle.data.shape
-        if (origins := combined((block.handle.undefined for block in blocks), shape)) is not None:
+        if is_built_in(scan.combine_fn) and (origins := blocks[0].handle.undefined) is not None:
             turn: Any = partial(np.flip, axis=int(scan.axis)) if scan.reverse else np.asarray
             for output in _results(result):
                 output.handle.undefined = turn(np.maximum.accumulate(turn(origins), scan.axis))
@@ -162,7 +165,7 @@ class Follower:
         step = max(handle.get_element_ty().primitive_bitwidth // 8, 1) if pointers else 1
         values = handle.data.astype(np.int64)
         if name.startswith("tt.divis"):  # Triton 3.2 misspells the rest.
-            broken = hints.not_multiples(values, promised, step) & (_origins(handle) == 0)
+            broken = hints.not_multiples(values, promised, step) & (origins_of(handle) == 0)
             if broken.any():  # A wide load from such an address fails, whatever becomes of it.
                 sanitizer, divisor = self.memory.sanitizer, max(promised)
                 side = sanitizer.side(sanitizer.site(""))
@@ -214,7 +217,7 @@ def _move(operation: Operation, *args: Any) -> Any:
     """An operation that only rearranges lanes does the same to their origins."""
     result = operation(*args)
     if any(handle.undefined is not None for handle in _handles(args)):
-        shadows = [Handle(_origins(a), tl.int32) if isinstance(a, Handle) else a for a in args]
+        shadows = [Handle(origins_of(a), tl.int32) if isinstance(a, Handle) else a for a in args]
         for output, moved in zip(_results(result), _results(operation(*shadows)), strict=True):
             output.undefined = moved.data
     return result
@@ -226,7 +229,7 @@ def _absorbing(constant: int, operation: Operation, left: Any, right: Any) -> An
     if result.undefined is not None:
         absorbing = np.array(constant).astype(left.data.dtype)
         for operand in left, right:
-            settled = (operand.data == absorbing) & (_origins(operand) == 0)
+            settled = (operand.data == absorbing) & (origins_of(operand) == 0)
             result.undefined = np.where(settled, 0, result.undefined)
     return result
 
@@ -234,7 +237,7 @@ def _absorbing(constant: int, operation: Operation, left: Any, right: Any) -> An
 def _select(operation: Operation, condition: Any, left: Any, right: Any) -> Any:
     result = operation(condition, left, right)
     if left.undefined is not None or right.undefined is not None:
-        chosen = np.where(condition.data, _origins(left), _origins(right))
+        chosen = np.where(condition.data, origins_of(left), origins_of(right))
         result.undefined = chosen if chosen.any() else None
     _add(result, condition.undefined)
     return result
@@ -260,9 +263,9 @@ def _gathered(operation: Operation, source: Any, indices: Any, axis: int) -> Any
 
 
 def _histogram(operation: Operation, values: Any, bins: int, mask: Any = None) -> Any:
-    result, counted = operation(values, bins, mask), _origins(values)
+    result, counted = operation(values, bins, mask), origins_of(values)
     if mask is not None:
-        counted = np.maximum(counted * mask.data, _origins(mask))
+        counted = np.maximum(counted * mask.data, origins_of(mask))
     _add(result, counted.max(keepdims=True) if counted.any() else None)
     return result
 

@@ -22,6 +22,7 @@ from course_kit.scripts import numerics
 from course_kit.scripts.patches import changed
 from course_kit.scripts.pretend import unknown_triton
 from course_kit.scripts.private_names import missing_names
+from course_kit.scripts.undefined import Origins
 
 ARGUMENT_TESTERS = ("triton.language.semantic", "triton.language.core")
 PTX_VERSION = 87  # the first that knows every chip in `chips`
@@ -66,6 +67,11 @@ def scalar(value: Any, dtype: Any) -> Any:
 def kernel_value(argument: Any) -> Any:
     """What a kernel sees for a descriptor, or an object with a `data_ptr`."""
     return interpreter._implicit_cvt(argument)
+
+
+def origins_of(handle: Any) -> Origins:
+    found: Origins | None = handle.undefined
+    return np.zeros(handle.data.shape, np.int32) if found is None else found
 
 
 def number_type(name: str) -> Any:

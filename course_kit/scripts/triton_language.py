@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import triton.language as tl
 
-from course_kit.scripts import numerics
+from course_kit.scripts import numerics, triton_combining
 from course_kit.scripts.patches import ABSENT, Changes, apply
 from course_kit.scripts.pretend import unknown_triton
 from course_kit.scripts.session import Session, note
@@ -69,13 +69,18 @@ def _arithmetic() -> Changes:
         inside = indices.data % source.data.shape[axis]  # The others are reported if they matter.
         return Handle(np.take_along_axis(source.data, inside, axis), source.dtype.scalar)
 
-    slow_reduce = interpreter.ReduceOps.apply_impl
+    built_in_scan = interpreter.ScanOps.apply_impl
+
+    def scan(scanning: Any, blocks: Any) -> Any:
+        if triton_combining.is_built_in(scanning.combine_fn):
+            return built_in_scan(scanning, blocks)
+        return _one_or_many(triton_combining.scan(scanning, blocks))
 
     def reduce(reduction: Any, blocks: Any) -> Any:
         combine = reduction.combine_fn
-        known = combine.fn.__module__ == tl.standard.__name__
-        if not (known and (function := numerics.REDUCTIONS.get(combine.__name__))):
-            return slow_reduce(reduction, blocks)
+        function = numerics.REDUCTIONS.get(combine.__name__)
+        if not (function and triton_combining.is_built_in(combine)):
+            return _one_or_many(triton_combining.reduce(reduction, blocks))
         axis = None if reduction.axis is None else int(reduction.axis)
         results = function(blocks[0].handle.data, axis)
         if not reduction.keep_dims:
@@ -84,11 +89,12 @@ def _arithmetic() -> Changes:
             reduction.to_tensor(result.astype(numpy_type(block.dtype)), block.dtype)
             for result, block in zip(results, blocks, strict=True)
         ]
-        return tensors[0] if len(tensors) == 1 else tuple(tensors)
+        return _one_or_many(tensors)
 
     return [
         (interpreter, "_get_np_dtype", numpy_type),
         (interpreter.ReduceOps, "apply_impl", reduce),
+        (interpreter.ScanOps, "apply_impl", scan),
         (builder, "cast_impl", convert),
         (builder, "create_fp_to_fp", convert),
         (builder, "create_dot", dot),
@@ -99,6 +105,10 @@ def _arithmetic() -> Changes:
         (builder, "create_clampf", _clamp),
         (builder, "get_bf16", lambda value: scalar(value, tl.bfloat16).handle),
     ]
+
+
+def _one_or_many(tensors: list[Any]) -> Any:
+    return tensors[0] if len(tensors) == 1 else tuple(tensors)
 
 
 def _clamp(values: Any, low: Any, high: Any, nans: Any) -> Any:

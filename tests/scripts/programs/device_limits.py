@@ -138,6 +138,61 @@ def case_autotuner_passes_over_what_does_not_fit():
     assert tuned.best_config.kwargs == {"STEP": 32}
 
 
+def case_configuration_that_leaves_work_undone_is_not_covered_by_the_others():
+    @triton.autotune([triton.Config({"BLOCK": size}) for size in (8, 4)], key=[])
+    @triton.jit
+    def fill(out, BLOCK: tl.constexpr):
+        tl.store(out + tl.arange(0, BLOCK), 1.0)
+
+    out = on_device([0] * 8)
+    fill[(1,)](out)
+    assert out.tolist() == [1] * 4 + [0] * 4
+
+
+@triton.jit
+def decay(earlier, later):
+    return earlier * 0.5 + later
+
+
+@triton.jit
+def compose(scale, shift, next_scale, next_shift):
+    return scale * next_scale, shift * next_scale + next_shift
+
+
+@triton.jit
+def larger_valid(a, a_valid, b, b_valid):
+    if a_valid and (not b_valid or a > b):
+        b = a
+    return b, a_valid | b_valid
+
+
+@triton.jit
+def add_valid(a, a_valid, b, b_valid):
+    return tl.where(a_valid, a, 0.0) + tl.where(b_valid, b, 0.0), a_valid | b_valid
+
+
+def case_own_combining_functions_run_as_a_tree():
+    @triton.jit
+    def combine(x, out):
+        i = tl.arange(0, 8)
+        values = tl.load(x + i, mask=i < 6)
+        halves = tl.full((8,), 0.5, tl.float32)
+        tl.store(out + i, tl.associative_scan((halves, values), 0, compose)[1], mask=i < 6)
+        tl.store(out + 6 + i, tl.associative_scan(values, 0, decay), mask=i < 6)
+        tl.store(out + 12, tl.reduce((values, i < 6), 0, add_valid)[0])
+        tl.store(out + 13, tl.reduce((tl.where(i < 6, values, 99), i < 6), 0, larger_valid)[0])
+        rows = tl.reshape(i.to(tl.float32), (2, 4))
+        tl.store(out + 14 + tl.arange(0, 2), tl.reduce((rows, rows > 0), 1, add_valid)[0])
+        back = tl.associative_scan((halves, halves), 0, compose, reverse=True)[1]
+        tl.store(out + 16 + i, back)
+
+    out = on_device([0] * 24)
+    combine[(1,)](on_device([32, 0, 0, 0, 0, 1]), out)
+    assert out[:6].tolist() == [32, 16, 8, 4, 2, 2] != out[6:12].tolist()
+    assert out[12:16].tolist() == [33, 32, 6, 22]
+    assert out[21:].tolist() == [0.875, 0.75, 0.5]
+
+
 def case_autotuned_update_in_place():
     @triton.jit
     def grow(x, BLOCK: tl.constexpr):
@@ -219,6 +274,9 @@ def case_what_only_a_device_has_is_refused_or_noted():
         torch.cuda.CUDAGraph()
     with pytest.raises(UnsupportedError, match=r"torch\.profiler"):
         torch.autograd.profiler.profile(use_device="cuda")
+    if not torch.backends.cuda.is_built():
+        with pytest.raises(UnsupportedError, match="cudart"):
+            torch.cuda.cudart()
 
 
 def case_gluon_is_refused_by_name():
