@@ -1,6 +1,7 @@
 """`triton.language` as the interpreter has it, mended where that differs from a device."""
 
 import dataclasses
+import operator
 import sys
 from functools import cache, partial
 from importlib import import_module
@@ -131,6 +132,14 @@ def _repairs() -> Changes:
         data = value.handle.data
         return data.size != 1 or tested_by_triton(depth=1) or bool(data.item())
 
+    block_types: dict[tuple[Any, ...], Any] = {}
+
+    def block_type(dtype: Any, shape: Any) -> Any:
+        """Making one anew for every operation costs as much as all the checks on an access."""
+        if (key := (dtype.name, *map(operator.index, shape))) not in block_types:
+            block_types[key] = tl.block_type(dtype, shape)
+        return block_types[key]
+
     def require(condition: Any, message: str = "tl.assume") -> None:
         if not condition.data.all():
             raise AssertionFailed(message)
@@ -151,6 +160,7 @@ def _repairs() -> Changes:
     return [
         (interpreter, "_interpreter", raw),
         (builder, "options", options),
+        (builder, "get_block_ty", block_type),
         (builder, "create_assert", require),
         (builder, "create_assume", require),
         (builder, "create_dot_scaled", partial(_lacking, "tl.dot_scaled")),
