@@ -12,6 +12,8 @@
 namespace ck {
 namespace {
 
+size_t device_heap_used = 0;
+
 Owner owner_of(const Buffer& buffer) {
   if (buffer.space == Space::kPinned) return Owner::kPinned;
   return buffer.space == Space::kHeap ? Owner::kKernel : Owner::kDevice;
@@ -44,7 +46,12 @@ Buffer* allocate_buffer(size_t bytes, Space space, Pc pc) {
 }
 
 void* allocate_on_device(size_t bytes, Pc pc) {
+  if (bytes > device_heap_limit - std::min(device_heap_used, device_heap_limit)) {
+    note("device-heap-full");
+    return nullptr;
+  }
   const Buffer* buffer = allocate_buffer(bytes, Space::kHeap, pc);
+  if (buffer) device_heap_used += bytes;
   return buffer ? reinterpret_cast<void*>(buffer->base) : nullptr;
 }
 
@@ -54,6 +61,7 @@ bool release_allocation(const void* pointer, Owner owner, const char* call, Pc p
   Buffer* const buffer = nearest_buffer(address);
   const char* const cause = fault_of_free(buffer, address, owner);
   if (!cause) {
+    if (owner == Owner::kKernel) device_heap_used -= buffer->size;
     free_buffer(*buffer, pc);
     if (settings.counted) trace::freed(*buffer);
     return true;
@@ -68,6 +76,7 @@ bool release_allocation(const void* pointer, Owner owner, const char* call, Pc p
 }
 
 void release_leaks(Pc pc) {
+  device_heap_used = 0;
   for (Buffer* buffer : live_buffers()) {
     check_unread_results(*buffer);
     if (buffer->is_variable) continue;

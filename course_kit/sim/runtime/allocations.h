@@ -7,7 +7,9 @@ namespace ck {
 
 // Null if the chip has no room. Refuses the run if the chip has and this machine has not.
 Buffer* allocate_buffer(size_t bytes, Space space, Pc pc);
-// malloc or new in a kernel.
+// malloc or new in a kernel. Null once the device's heap is full.
+constexpr size_t kDefaultDeviceHeap = 8 << 20;
+inline size_t device_heap_limit = kDefaultDeviceHeap;
 void* allocate_on_device(size_t bytes, Pc pc);
 
 // Whose free is being called: cudaFree, cudaFreeHost, a kernel's, or the host's own.

@@ -128,6 +128,27 @@ SCENARIO(pool_used_before_its_stream) {
   cudaFree(x);
 }
 
+__global__ void take_and_give_back(size_t bytes, int* got) {
+  void* first = malloc(bytes);
+  void* second = malloc(bytes);
+  *got = !!first + !!second;
+  free(first);
+  free(second);
+}
+SCENARIO(device_heap_has_a_limit) {
+  Device<int> got(1);
+  for (int round = 0; round < 2; ++round) {
+    take_and_give_back<<<1, 1>>>(5 << 20, got);
+    EXPECT(got.at(0) == 1);
+  }
+}
+SCENARIO(device_heap_made_larger) {
+  cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20);
+  Device<int> got(1);
+  take_and_give_back<<<1, 1>>>(5 << 20, got);
+  EXPECT(got.at(0) == 2);
+}
+
 __device__ int launches = 5;
 __global__ void count_launch() { ++launches; }
 SCENARIO(reset_restores_variables) {

@@ -5,6 +5,7 @@
 #include "graph_memory.cpp"
 #include "device.cpp"
 #include "memory.cpp"
+#include "managed.cpp"
 #include "copying.cpp"
 #include "fills.cpp"
 #include "launching.cpp"

@@ -62,6 +62,8 @@ class Call {
   HostGuard guard_;
 };
 
+cudaError_t check_device(const Call& call, int device);
+
 // A kernel's fault spoils every later call, but only once the host has waited and learnt of it.
 void kernel_failed(Failure failure);
 bool has_failed();

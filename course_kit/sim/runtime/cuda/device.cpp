@@ -11,11 +11,12 @@ namespace {
 
 // No machine has more, so a larger number is a mistake.
 constexpr int kMostDevices = 16;
+constexpr size_t kLargestStack = 512 << 10;  // all the local memory that a thread may have
 
 bool knows_device_count = false;
 unsigned device_flags = 0;
 cudaFuncCache cache_config = cudaFuncCachePreferNone;
-size_t limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+size_t limits[] = {1024, 1 << 20, kDefaultDeviceHeap, 2, 2048, 64, 0};
 
 cudaDeviceProp describe_chip() {
   cudaDeviceProp chip = {};
@@ -48,9 +49,12 @@ cudaDeviceProp describe_chip() {
   chip.deviceOverlap = chip.concurrentKernels = chip.canMapHostMemory = chip.unifiedAddressing = 1;
   chip.managedMemory = chip.concurrentManagedAccess = chip.streamPrioritiesSupported = 1;
   chip.globalL1CacheSupported = chip.localL1CacheSupported = chip.computePreemptionSupported = 1;
+  chip.memoryPoolsSupported = 1;
   chip.hostRegisterSupported = chip.canUseHostPointerForRegisteredMem = chip.cooperativeLaunch = 1;
   return chip;
 }
+
+}  // namespace
 
 cudaError_t check_device(const Call& call, int device) {
   if (device == 0) return cudaSuccess;
@@ -60,7 +64,6 @@ cudaError_t check_device(const Call& call, int device) {
                    [&](Finding& finding) { finding.fact("device", device); });
 }
 
-}  // namespace
 }  // namespace ck::cuda
 
 using namespace ck;
@@ -74,8 +77,9 @@ cudaError_t cudaGetDeviceCount(int* count) {
 cudaError_t cudaGetDevice(int* device) { return Call(__func__, CK_CALLER).give(device, 0); }
 cudaError_t cudaSetDevice(int device) { return check_device(Call(__func__, CK_CALLER), device); }
 
-cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) {
-  return Call(__func__, CK_CALLER).give(device, 0);
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
+  const Call call(__func__, CK_CALLER);
+  return wanted ? call.give(device, 0) : call.fail_null();
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
@@ -94,8 +98,11 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
   return call.fail(cudaErrorInvalidValue);
 }
 
-cudaError_t cudaDeviceCanAccessPeer(int* can, int, int) {
-  return Call(__func__, CK_CALLER).give(can, 0);
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  const Call call(__func__, CK_CALLER);
+  CK_TRY(check_device(call, device));
+  CK_TRY(check_device(call, peer));
+  return call.give(can, 0);
 }
 
 cudaError_t cudaDriverGetVersion(int* version) {
@@ -106,17 +113,26 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  CK_CALL;
+  constexpr unsigned kSchedules =
+      cudaDeviceScheduleSpin | cudaDeviceScheduleYield | cudaDeviceScheduleBlockingSync;
+  if (flags > 0xFF || __builtin_popcount(flags & kSchedules) > 1)
+    return call.fail_value("flags", flags);
   device_flags = flags;
   return cudaSuccess;
 }
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return Call(__func__, CK_CALLER).give(flags, device_flags);
+  return Call(__func__, CK_CALLER).give(flags, device_flags | cudaDeviceMapHost);
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   CK_CALL;
   if (limit >= std::size(limits)) return call.fail(cudaErrorUnsupportedLimit);
+  const bool is_too_large = (limit == cudaLimitStackSize && value > kLargestStack) ||
+                            (limit == cudaLimitMaxL2FetchGranularity && value > 128);
+  if (is_too_large) return call.fail_value("value", value);
   limits[limit] = value;
+  if (limit == cudaLimitMallocHeapSize) device_heap_limit = value;
   return cudaSuccess;
 }
 
@@ -127,6 +143,8 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
+  CK_CALL;
+  if (unsigned(config) > cudaFuncCachePreferEqual) return call.fail_value("preference", config);
   cache_config = config;
   return cudaSuccess;
 }

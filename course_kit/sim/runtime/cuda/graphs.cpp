@@ -85,6 +85,7 @@ cudaError_t add_node(const Call& call, CK_NEW_NODE, Work work) {
 
 cudaError_t prepare_kernel_node(const Call& call, const cudaKernelNodeParams* launch, Work& work) {
   if (!launch) return call.fail_null();
+  if (!launch->func) return call.fail(cudaErrorInvalidDeviceFunction);
   const LaunchShape shape{launch->gridDim, launch->blockDim, launch->sharedMemBytes};
   return prepare_launch(call, launch->func, shape, launch->kernelParams, work);
 }

@@ -186,11 +186,3 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   CK_TRY(call.give(total, settings.memory));
   return call.give(free, settings.memory - std::min<size_t>(allocated_bytes(), settings.memory));
 }
-
-cudaError_t __ck::managed_hint(const char* name, const void* pointer, size_t bytes) {
-  CK_NAMED_CALL(name);
-  const Buffer* buffer = nearest_buffer(address_of(pointer));
-  const bool fits =
-      buffer && buffer->space == Space::kManaged && buffer->contains(address_of(pointer), bytes);
-  return fits ? cudaSuccess : call.fail(cudaErrorInvalidValue, "not-managed");
-}

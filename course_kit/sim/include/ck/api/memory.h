@@ -77,11 +77,17 @@ cudaError_t cudaHostUnregister(void* pointer);
 cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned flags);
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer);
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total);
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location,
+                                 unsigned flags, cudaStream_t stream = 0);
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                          cudaMemLocation location);
 }
 
 namespace __ck {
-// Prefetches, advice and attachments change only speed, but each must name managed memory.
-cudaError_t managed_hint(const char* call, const void* pointer, size_t bytes);
+cudaError_t attach(cudaStream_t stream, const void* pointer, size_t bytes, unsigned flags);
+CK_INLINE cudaMemLocation location_of_device(int device) {
+  return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+}
 }  // namespace __ck
 
 template <class T>
@@ -114,23 +120,17 @@ CK_INLINE cudaError_t cudaHostGetDevicePointer(T** device, void* host, unsigned 
   return cudaHostGetDevicePointer((void**)device, host, flags);
 }
 
-// Up to CUDA 12 these take a device's number, and from CUDA 13 a location.
-CK_INLINE cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int,
-                                           cudaStream_t = 0) {
-  return __ck::managed_hint("cudaMemPrefetchAsync", pointer, bytes);
+// MUSA's, like CUDA's up to 12, take a device's number.
+CK_INLINE cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device,
+                                           cudaStream_t stream = 0) {
+  return cudaMemPrefetchAsync(pointer, bytes, __ck::location_of_device(device), 0, stream);
 }
-CK_INLINE cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation,
-                                           unsigned, cudaStream_t = 0) {
-  return __ck::managed_hint("cudaMemPrefetchAsync", pointer, bytes);
+CK_INLINE cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                                    int device) {
+  return cudaMemAdvise(pointer, bytes, advice, __ck::location_of_device(device));
 }
-CK_INLINE cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise, int) {
-  return __ck::managed_hint("cudaMemAdvise", pointer, bytes);
-}
-CK_INLINE cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise,
-                                    cudaMemLocation) {
-  return __ck::managed_hint("cudaMemAdvise", pointer, bytes);
-}
-CK_INLINE cudaError_t cudaStreamAttachMemAsync(cudaStream_t, const void* pointer, size_t bytes = 0,
-                                               unsigned = cudaMemAttachSingle) {
-  return __ck::managed_hint("cudaStreamAttachMemAsync", pointer, bytes);
+CK_INLINE cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, const void* pointer,
+                                               size_t bytes = 0,
+                                               unsigned flags = cudaMemAttachSingle) {
+  return __ck::attach(stream, pointer, bytes, flags);
 }

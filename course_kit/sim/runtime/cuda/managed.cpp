@@ -1,0 +1,60 @@
+// Prefetches, advice and attachments. They change only speed, so all that they need is checking.
+#include "handles.h"
+
+namespace ck::cuda {
+namespace {
+
+cudaError_t check_managed(const Call& call, const void* pointer, size_t bytes) {
+  const Buffer* buffer = nearest_buffer(address_of(pointer));
+  const bool fits = buffer && buffer->space == Space::kManaged && !buffer->freed_at &&
+                    buffer->contains(address_of(pointer), bytes);
+  return fits ? cudaSuccess : call.fail(cudaErrorInvalidValue, "not-managed");
+}
+
+cudaError_t check_location(const Call& call, cudaMemLocation location) {
+  if (location.type == cudaMemLocationTypeDevice) return check_device(call, location.id);
+  if (location.type == cudaMemLocationTypeHost) return cudaSuccess;
+  return call.fail_value("location's type", location.type);
+}
+
+}  // namespace
+}  // namespace ck::cuda
+
+using namespace ck;
+using namespace ck::cuda;
+
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location,
+                                 unsigned flags, cudaStream_t stream) {
+  CK_CALL;
+  CK_TRY(call.check_flags(flags, 0));
+  CK_TRY(resolve(call, stream));
+  CK_TRY(check_location(call, location));
+  return check_managed(call, pointer, bytes);
+}
+
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                          cudaMemLocation location) {
+  CK_CALL;
+  if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy) {
+    return call.fail_value("advice", advice);
+  }
+  if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy) {
+    CK_TRY(check_location(call, location));
+  }
+  return check_managed(call, pointer, bytes);
+}
+
+cudaError_t __ck::attach(cudaStream_t stream, const void* pointer, size_t bytes, unsigned flags) {
+  CK_NAMED_CALL("cudaStreamAttachMemAsync");
+  CK_TRY(resolve(call, stream));
+  const bool is_own = &stream->order != &default_stream();
+  if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost &&
+      (flags != cudaMemAttachSingle || !is_own)) {
+    return call.fail_value("flags", flags);
+  }
+  CK_TRY(check_managed(call, pointer, bytes));
+  // An attachment is of the whole buffer.
+  if (bytes && bytes != nearest_buffer(address_of(pointer))->size)
+    return call.fail_value("length", bytes);
+  return cudaSuccess;
+}

@@ -1,0 +1,169 @@
+// What the runtime answers at the edges of its calls. It prints each answer that is not a card's.
+//
+// The codes are those that NVIDIA documents, or that pantheongpu/pantheonsim records from an
+// RTX 3060 under CUDA 13.0.
+#include <initializer_list>
+
+#include "scenarios/scenario.h"
+
+#define GIVES(code, ...) expect(__LINE__, code, (__VA_ARGS__))
+
+void expect(int line, int wanted, int got) {
+  const int last = cudaGetLastError();
+  if (got != wanted || last != wanted) printf("line %d: %d, then %d\n", line, got, last);
+}
+
+constexpr cudaMemcpyKind kUp = cudaMemcpyHostToDevice, kDown = cudaMemcpyDeviceToHost;
+constexpr cudaMemcpyKind kAcross = cudaMemcpyDeviceToDevice, kNoKind = cudaMemcpyKind(7);
+
+__device__ int table[4];
+__global__ void idle() {}
+
+SCENARIO(allocations) {
+  void* p = &p;
+  GIVES(1, cudaMalloc((void**)nullptr, 8));
+  GIVES(1, cudaMallocManaged(&p, 8, 0));
+  GIVES(1, cudaMallocManaged(&p, 8, cudaMemAttachGlobal | cudaMemAttachHost));
+  GIVES(1, cudaHostAlloc(&p, 8, 16));
+  GIVES(0, cudaHostAlloc(&p, 0, 16));
+  GIVES(0, cudaMallocManaged(&p, 0, 0));
+  EXPECT(!p);
+  char* plain = (char*)calloc(4096, 1);
+  GIVES(1, cudaFreeHost(plain));
+  GIVES(713, cudaHostUnregister(plain));
+  GIVES(0, cudaHostRegister(plain + 1024, 1024, 0));
+  GIVES(712, cudaHostRegister(plain, 2048, 0));
+  GIVES(1, cudaHostGetDevicePointer(&p, plain + 1024, 1));
+  GIVES(0, cudaHostUnregister(plain + 1024));
+}
+
+SCENARIO(copies) {
+  const Device<char> a(256), b(256);
+  char host[256] = {};
+  GIVES(21, cudaMemcpy(a, b, 32, kNoKind));
+  GIVES(0, cudaMemcpy(a, b, 0, kNoKind));
+  GIVES(1, cudaMemcpy(host, a, 32, kUp));
+  GIVES(1, cudaMemcpy(a, host, 32, kDown));
+  cudaMemset(b, 9, 32);
+  GIVES(0, cudaMemcpy(a, b, 32, kUp));
+  EXPECT(a.at(31) == 9);
+  GIVES(12, cudaMemcpy2D(a, 31, b, 32, 32, 2, kNoKind));
+  GIVES(1, cudaMemcpy2D(a, 32, b, 31, 32, 1, kAcross));
+  GIVES(0, cudaMemcpy2D(a, 0, b, 0, 32, 1, kAcross));
+  GIVES(1, cudaMemset2D(a, 31, 0, 32, 2));
+  GIVES(0, cudaMemset2D(a, 31, 0, 32, 1));
+  GIVES(21, cudaMemcpyToSymbol(table, host, 16, 0, kDown));
+  GIVES(13, cudaMemcpyToSymbol(host, host, 16));
+
+  const auto copy_box = [&](size_t rows_a_slice, cudaPos from, cudaExtent extent) {
+    cudaMemcpy3DParms box = {};
+    box.dstPtr = make_cudaPitchedPtr(a, 16, 16, rows_a_slice);
+    box.srcPtr = make_cudaPitchedPtr(b, 16, 16, rows_a_slice);
+    box.srcPos = from;
+    box.extent = extent;
+    box.kind = kAcross;
+    return cudaMemcpy3D(&box);
+  };
+  GIVES(0, copy_box(4, {0, 1, 0}, {16, 3, 2}));
+  GIVES(0, copy_box(0, {}, {99, 3, 0}));
+  GIVES(12, copy_box(4, {}, {17, 2, 1}));
+  GIVES(12, copy_box(2, {}, {16, 3, 2}));
+  GIVES(1, copy_box(2, {}, {16, 3, 1}));
+  GIVES(1, copy_box(4, {1, 0, 0}, {16, 1, 1}));
+  GIVES(1, cudaMemcpy3D(nullptr));
+}
+
+SCENARIO(handles_and_flags) {
+  cudaStream_t stream;
+  cudaEvent_t event;
+  float time;
+  unsigned flags;
+  int count;
+  GIVES(1, cudaStreamCreateWithFlags(&stream, 2));
+  GIVES(1, cudaEventCreateWithFlags(&event, cudaEventInterprocess));
+  GIVES(0, cudaEventCreate(&event));
+  GIVES(1, cudaStreamWaitEvent(0, event, 2));
+  GIVES(400, cudaEventElapsedTime(&time, event, event));
+  GIVES(1, cudaEventElapsedTime(nullptr, event, event));
+  GIVES(400, cudaEventRecord(nullptr));
+  GIVES(1, cudaGraphDestroy(nullptr));
+  GIVES(1, cudaSetDeviceFlags(cudaDeviceScheduleSpin | cudaDeviceScheduleYield));
+  GIVES(0, cudaGetDeviceFlags(&flags));
+  EXPECT(flags & cudaDeviceMapHost);
+  cudaGetDeviceCount(&count);
+  GIVES(101, cudaSetDevice(count));
+}
+
+struct Captured {
+  explicit Captured(cudaStreamCaptureMode mode) {
+    cudaStreamCreate(&stream);
+    cudaStreamCreate(&other);
+    cudaEventCreate(&event);
+    cudaStreamBeginCapture(stream, mode);
+    cudaEventRecord(event, stream);
+  }
+  cudaError_t end() { return cudaStreamEndCapture(stream, &graph); }
+  cudaStream_t stream, other;
+  cudaEvent_t event;
+  cudaGraph_t graph;
+};
+
+SCENARIO(captures) {
+  const Device<char> x(8);
+  float time;
+  for (const auto mode : {cudaStreamCaptureModeGlobal, cudaStreamCaptureModeRelaxed}) {
+    Captured whole(mode);
+    GIVES(401, cudaStreamBeginCapture(whole.stream, mode));
+    GIVES(907, cudaEventElapsedTime(&time, whole.event, whole.event));
+    GIVES(900, cudaStreamAddCallback(whole.stream, [](cudaStream_t, cudaError_t, void*) {}, 0, 0));
+    GIVES(0, cudaMemset(x, 0, 0));
+    GIVES(0, whole.end());
+    GIVES(401, whole.end());
+    GIVES(1, cudaEventElapsedTime(&time, whole.event, whole.event));
+
+    Captured waited_for(mode);
+    GIVES(900, cudaStreamSynchronize(waited_for.stream));
+    GIVES(901, cudaMemsetAsync(x, 0, 8, waited_for.stream));
+    GIVES(1, cudaStreamWaitEvent(waited_for.other, waited_for.event));
+    GIVES(901, waited_for.end());
+    EXPECT(!waited_for.graph);
+
+    Captured beside_default(mode);
+    GIVES(906, (idle<<<1, 1>>>(), cudaPeekAtLastError()));
+    GIVES(906, cudaMemset(x, 0, 8));
+    GIVES(901, beside_default.end());
+
+    Captured queried(mode);
+    GIVES(907, cudaEventQuery(queried.event));
+    GIVES(1, cudaEventQuery(queried.event));
+    GIVES(901, queried.end());
+
+    Captured forked(mode);
+    cudaStreamWaitEvent(forked.other, forked.event);
+    idle<<<1, 1, 0, forked.other>>>();
+    GIVES(904, forked.end());
+
+    Captured ended_elsewhere(mode);
+    cudaStreamWaitEvent(ended_elsewhere.other, ended_elsewhere.event);
+    GIVES(903, cudaStreamEndCapture(ended_elsewhere.other, &ended_elsewhere.graph));
+    GIVES(901, ended_elsewhere.end());
+
+    Captured first(mode), second(mode);
+    GIVES(902, cudaStreamWaitEvent(second.stream, first.event));
+    GIVES(901, first.end());
+    GIVES(901, second.end());
+  }
+}
+
+SCENARIO(managed_hints) {
+  char* managed;
+  cudaMallocManaged(&managed, 4096);
+  const Device<char> plain(8);
+  const cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0};
+  GIVES(0, cudaMemPrefetchAsync(managed, 4096, gpu, 0));
+  GIVES(1, cudaMemPrefetchAsync(managed, 4096, gpu, 1));
+  GIVES(1, cudaMemPrefetchAsync(plain, 8, gpu, 0));
+  GIVES(1, cudaMemAdvise(managed, 4096, cudaMemAdviseSetAccessedBy, cudaMemLocation{}));
+  GIVES(1, cudaStreamAttachMemAsync(cudaStreamPerThread, managed, 8));
+  cudaFree(managed);
+}
