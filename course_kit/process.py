@@ -202,7 +202,7 @@ def limit_passed(usage: "Usage", limits: Limits) -> Ending | None:
     usage.look()
     if limits.own_time and usage.seconds > limits.seconds:
         return Ending("timeout", limits.seconds)
-    if usage.resident_bytes > limits.memory:
+    if usage.resident_bytes > limits.memory and usage.unshared_bytes() > limits.memory:
         return Ending("memory-limit", limits.memory)
     return None
 

@@ -32,6 +32,17 @@ class Usage:
         self.seconds += max(cpu_seconds - self._cpu_seconds, asleep)
         self._cpu_seconds, self._looked_at = cpu_seconds, now
 
+    def unshared_bytes(self) -> int:
+        """With each page that forked processes share counted once. It is slower to find."""
+        total = 0
+        for process in _family(self._pid):
+            with contextlib.suppress(psutil.Error):
+                try:
+                    total += process.memory_full_info().pss
+                except psutil.AccessDenied:
+                    total += process.memory_info().rss
+        return total
+
 
 def _family(pid: int) -> list[psutil.Process]:
     try:

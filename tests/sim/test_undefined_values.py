@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from course_kit.process import Limits
 from course_kit.render.explain import explain
 from tests.sim.simulate import simulate
 
@@ -97,3 +98,19 @@ def test_the_report_says_when_launches_were_not_replayed(tmp_path):
     ran = simulate(NOISY, arguments=(str(tmp_path / "log"), "20"))
 
     assert ran.report.notes == ("undefined-values-sampled",)
+
+
+def test_memory_that_replays_share_is_counted_once():
+    source = """
+    __global__ void k(const int* blank, int* out) {
+      const int value = *blank;
+      for (int i = 0; i < 3000000; ++i) *out = gridDim.x == 1 ? 1 : value;
+    }
+    int main() {
+      int *blank, *out;
+      cudaMalloc(&blank, 90 << 20);
+      cudaMalloc(&out, 4);
+      k<<<1, 1>>>(blank, out);
+    }"""
+
+    assert simulate(source, limits=Limits(memory=200 << 20)).report.ending is None

@@ -142,8 +142,14 @@ SCENARIO(from_calloc) { tally_from((int*)calloc(8, 4)); }
 
 SCENARIO(host_adds_to_garbage) {
   int* sums = new int[4];
-  sums[1] += 1;  // host_adds_to_garbage: warning unset-on-host
+  sums[1] += 1;  // host_adds_to_garbage: error unset-on-host
   EXPECT(sums[1] != 1);
+}
+SCENARIO(host_copies_garbage) {
+  int *from = new int[4], *to = new int[4];
+  from[0] = 1;
+  for (int i = 0; i < 4; ++i) to[i] = from[i];  // host_copies_garbage: warning unset-on-host
+  EXPECT(to[0] == 1);
 }
 
 struct Settings {
@@ -236,6 +242,24 @@ __global__ void add_halves(const int* x, float* out) {
   *out = sum;  // unset_half: error unset-local
 }
 SCENARIO(unset_half) { add_halves<<<1, 1>>>(Device<int>(1), Device<float>(1)); }
+
+__global__ void fill_from_anywhere(int* out) {
+  for (int i; i < 4; ++i) *out += 1;  // unset_counter: error unset-local
+}
+SCENARIO(unset_counter) { fill_from_anywhere<<<1, 1>>>(Device<int>(1)); }
+
+template <class Function>
+__global__ void call(Function function) {
+  function();
+}
+SCENARIO(unset_in_lambda) {
+  Device<int> memory(2);
+  int* x = memory;
+  call<<<1, 1>>>([=] __device__() {
+    int least;
+    x[0] = min(least, x[1]);  // unset_in_lambda: error unset-local
+  });
+}
 
 class Mean {
  public:

@@ -59,6 +59,40 @@ def watch_locals(unit: Unit, start: int, end: int, scope_end: int) -> None:
             unit.insert_after(end, f' __ck::watch({name}, "{name}", {starts});')
 
 
+def watch_inner_locals(unit: Unit, body: tuple[int, int], *, on_device: bool) -> None:
+    """Those that no statement of the function declares: a loop's counter, and a device lambda's."""
+    device_code = [body] if on_device else []
+    for marked, inner in _lambdas(unit, body):
+        if marked or any(start < inner[0] < end for start, end in device_code):
+            device_code += [] if on_device else [inner]
+            for start, end, scope_end in statements(unit, inner):
+                # A lambda whose variables all have values may be run by the compiler.
+                if not all(each.is_initialised for each in declared_variables(unit, start, end)):
+                    watch_locals(unit, start, end, scope_end)
+    for at in {at for code in device_code for at in range(*code) if unit.words[at] == "for"}:
+        end = at + 2
+        while end < unit.past(at + 1) and unit.word(end) != ";":
+            end = unit.past(end)
+        counters = declared_variables(unit, at + 2, end) if unit.word(end) == ";" else []
+        if len(counters) == 1 and not counters[0].is_initialised:
+            name = unit.word(counters[0].name_at)
+            watch = f'__ck::watch({name}, "{name}", __ck::Start::kUnset)'
+            unit.insert_before(end, f", *__ck_watched = ({watch}, nullptr)")
+
+
+def _lambdas(unit: Unit, body: tuple[int, int]) -> Iterator[tuple[bool, tuple[int, int]]]:
+    """For each, whether it is marked as device code, and its braces."""
+    for at in range(*body):
+        if unit.words[at] != "[" or unit.word(at - 1) not in ("=", "(", ",", "return"):
+            continue
+        opening, head = unit.past(at), set()
+        while opening < body[1] and unit.word(opening) not in ("{", ";", ",", ")", "=", "}"):
+            head.add(unit.word(opening))
+            opening = unit.past(opening)
+        if unit.word(opening) == "{" and opening in unit.partners and "constexpr" not in head:
+            yield "__device__" in head, (opening, unit.partners[opening])
+
+
 def watch_host_locals(unit: Unit, body: tuple[int, int]) -> None:
     """Those of a host function that may be handed to the device."""
     for start, end, scope_end in statements(unit, body):

@@ -12,7 +12,12 @@ from course_kit.sim.rewrite.launches import (
     rewrite_launch,
 )
 from course_kit.sim.rewrite.limits import apply_launch_bounds, limit_memories
-from course_kit.sim.rewrite.locals import statements, watch_host_locals, watch_locals
+from course_kit.sim.rewrite.locals import (
+    statements,
+    watch_host_locals,
+    watch_inner_locals,
+    watch_locals,
+)
 from course_kit.sim.rewrite.members import watch_members
 from course_kit.sim.rewrite.missing import refuse_missing
 from course_kit.sim.rewrite.outline import (
@@ -73,9 +78,11 @@ def translate(
             _rewrite_body(unit, function, function.body)
     watch_members(unit, found.functions)
     # Only a file with kernels is sure to have the prelude.
-    if launches or any(function.is_kernel and function.body for function in found.functions):
-        for function in found.functions:
-            if function.body and not function.on_device and "constexpr" not in function.specifiers:
+    has_kernels = bool(launches) or any(each.is_kernel and each.body for each in found.functions)
+    for function in found.functions:
+        if function.body and "constexpr" not in function.specifiers:
+            watch_inner_locals(unit, function.body, on_device=function.on_device)
+            if has_kernels and not function.on_device:
                 watch_host_locals(unit, function.body)
     if chip.vendor == "cuda":
         limit_memories(unit, found, chip)

@@ -20,6 +20,8 @@ CK_COLD void read_of_poison(Address address, size_t bytes, Pc pc) {
 CK_INLINE void on_pageable(Address address, size_t bytes, Action action, Pc pc) {
   if (action == Action::kRead) {
     if (CK_UNLIKELY(host_may_read_poison(address, bytes))) read_of_poison(address, bytes, pc);
+  } else if (CK_UNLIKELY(address == unset_read_at)) {
+    check_unset_update(address, bytes, pc);
   } else if (bytes - 1 < 3 && CK_UNLIKELY(word_is_poison(address))) {
     before_narrow_write(address);
   }

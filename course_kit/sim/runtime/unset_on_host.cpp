@@ -19,6 +19,9 @@ constexpr size_t kMostUnsetBytes = size_t{256} << 20;
 // Random numbers hit on the poison now and then, but not twice within this distance.
 constexpr size_t kUnsetNeighbourhood = 1024;
 
+// In bytes of code, from the read of `x[i] += y` to its store.
+constexpr size_t kUpdateReach = 256;
+
 struct HostVariable {
   Address address;
   size_t bytes;
@@ -31,6 +34,7 @@ auto& host_variables = *new std::map<Pc, HostVariable>;  // by declaration
 auto& written_as_poison = *new std::set<Address>;
 std::mutex unset_lock;
 uint64_t host_variables_seen = 0;
+Pc unset_read_pc = 0;
 std::atomic<Address> narrowly_written{0};
 
 CK_COLD void remember_written(Address word) {
@@ -84,11 +88,24 @@ void check_unset_read(Address address, size_t bytes, Pc pc) {
   if (bytes != 4 && bytes != 8) return;
   const std::optional<HostBlock> block = host_memory_at(address);
   if (!block || !is_unset(*block, address & -4)) return;
+  unset_read_at = address;
+  unset_read_pc = pc;
   if (Finding finding{"uninitialized", "unset-on-host", pc}) {
     // Host code is not replayed. A number by itself is watched only if the device is given it.
     const bool is_one_number = !block->described.name.empty() && bytes == block->described.size;
     if (!is_one_number) finding.warning();
     finding.here("read", pc).buffer(block->described).range(address - block->base, bytes);
+  }
+}
+
+void check_unset_update(Address address, size_t bytes, Pc pc) {
+  const HostGuard guard(host_lock);
+  unset_read_at = 0;
+  const std::optional<HostBlock> block = host_memory_at(address);
+  if (!block || pc - unset_read_pc > kUpdateReach || !word_is_poison(address)) return;
+  if (Finding finding{"uninitialized", "unset-on-host", unset_read_pc, pc}) {
+    finding.past("read", "host", unset_read_pc).fact("reached", "result");
+    finding.buffer(block->described).range(address - block->base, bytes);
   }
 }
 

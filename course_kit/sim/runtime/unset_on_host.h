@@ -15,6 +15,10 @@ bool is_unset(const HostBlock& block, Address word);
 // The host is about to read a value of which every byte is poison.
 void check_unset_read(Address address, size_t bytes, Pc pc);
 
+// Of the latest such read. A store there, close behind it, has made the garbage part of a result.
+inline Address unset_read_at = 0;
+void check_unset_update(Address address, size_t bytes, Pc pc);
+
 // A char or a short beside padding may leave its word as it was. A hook comes before its store, so
 // such a word is looked at when the next comes, and before memory is freed.
 void before_narrow_write(Address address);
