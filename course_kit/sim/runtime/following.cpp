@@ -184,10 +184,8 @@ class Trials {
 
 }  // namespace
 
-bool follows_values() { return settings.sanitize; }
-
 void stand_in_for(FirstRead& read, Address address, size_t bytes, Buffer* buffer) {
-  if (!follows_values()) return read.settle(Reached::kResult);
+  if (!settings.sanitize) return;
   if (read.launch != running.launch->operation.start) {
     // What was left unwritten by another fault is not reported.
     if (work_was_lost() && followed.empty()) return;

@@ -14,9 +14,6 @@ namespace ck {
 // Sums of the addresses that threads have touched, and of those among them that were faults.
 inline uint64_t address_trail = 0, stray_trail = 0;
 
-// Whether undefined values are followed. If not, each read of one is an error.
-bool follows_values();
-
 // The running thread is about to read this range. `buffer` is the one that holds it, if any does.
 void stand_in_for(FirstRead& read, Address address, size_t bytes, Buffer* buffer = nullptr);
 

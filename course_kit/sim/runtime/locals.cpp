@@ -112,7 +112,6 @@ void read_unset(const Local* owner, Address address, size_t bytes, bool is_part,
     finding.here("read", pc);
     if (owner) finding.buffer(describe(*owner)).range(address - owner->address, bytes);
   };
-  if (is_part && !follows_values()) return;
   stand_in_for(report_first_read(cause, pc, owner ? owner->pc : 0, if_unused, add_facts), address,
                bytes);
 }

@@ -35,7 +35,7 @@ void check_device_read(Buffer& buffer, Address address, size_t bytes, Pc pc) {
   };
   if (is_unwritten(buffer, offset, bytes)) {
     if (!blame_unwritten || !blame_unwritten(address, pc)) stand_in(0, bytes);
-  } else if (bytes > 4 && follows_values()) {
+  } else if (bytes > 4) {
     const auto is_unwritten_at = [&](size_t at) { return is_unwritten(buffer, offset + at, 4); };
     each_poisoned_run(address, bytes, is_unwritten_at, stand_in);
   }

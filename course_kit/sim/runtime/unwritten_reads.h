@@ -12,10 +12,10 @@ void check_atomic_read(Buffer& buffer, Address address, size_t bytes, Pc pc);
 
 // A quick first test. The host's reads of over 16 bytes are copies.
 CK_INLINE bool host_may_read_poison(Address address, size_t bytes) {
+  if (bytes == 4) return may_be_poison<4>(address);
+  if (bytes == 8) return CK_UNLIKELY(may_be_poison<4>(address)) || may_be_poison<4>(address + 4);
   if (bytes - 1 >= 16) return false;
-  if (word_is_poison(address)) return true;
-  if (bytes < 4) return has_carried && byte_is_poison(address);
-  return bytes == 8 && word_is_poison(address + 4);
+  return word_is_poison(address) || (bytes < 4 && has_carried && byte_is_poison(address));
 }
 // `buffer` is null for the host's own memory.
 void check_host_read(Buffer* buffer, Address address, size_t bytes, Pc pc);

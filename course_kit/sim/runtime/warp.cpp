@@ -158,7 +158,7 @@ CK_COLD void report_not_in_mask(uint32_t mask, Pc pc) {
 
 CK_COLD uint64_t value_of_absent(unsigned lane, Pc pc) {
   uint64_t value = kAbsentValue;
-  if (!follows_values() || launch_with_wrong_mask == running.launch->operation.start) return value;
+  if (!settings.sanitize || launch_with_wrong_mask == running.launch->operation.start) return value;
   const auto add_facts = [&](Finding& finding) {
     const WarpView view(*running.block, running.rank / warpSize);
     const uint32_t mask = running_thread().request.mask;
