@@ -11,11 +11,12 @@ _CONTAINER = re.compile(r"\bvector\s*<.*>\s*(?P<name>\w+)\s*[({][^,]*(?:,[^,(]*)
 _INDEXED = re.compile(rb"(\w+)\s*\[")
 
 
-def allocated_name(line: str) -> str:
-    """The variable that this line allocates, or "" unless it is plain which."""
+def allocated_name(line: str, index: int = 0, count: int = 1) -> str:
+    """The variable of one of the `count` allocations on this line, or "" unless it is plain."""
     for pattern in (_ALLOCATION, _ASSIGNMENT, _CONTAINER):
-        if len(names := pattern.findall(line[:500])) == 1:
-            return str(names[0])
+        names = pattern.findall(line[:500])
+        if len(names) in (1, count):
+            return str(names[index % len(names)])
     return ""
 
 

@@ -162,7 +162,11 @@ class _Reader:
 
     def _buffer(self, record: Record) -> Buffer:
         place = self._symbols.place(record["at"])
-        name = record["name"] or (allocated_name(place.text) if place else "")
+        name = record["name"]
+        if place and not name:
+            own, near = record["at"][0], record["near"]["at"]
+            sites = sorted({own, *(each for each in near if self._symbols.place([each]) == place)})
+            name = allocated_name(place.text, sites.index(own), len(sites))
         return Buffer(name, record["space"], record["size"], place)
 
     def _with_array_name(self, finding: Finding) -> Finding:

@@ -72,6 +72,7 @@ def test_clang_finds_the_same(monkeypatch):
         ("as_index", "An address or a branch"),
         ("printed", "What the kernel prints"),
         ("from_malloc", "copied from host memory"),
+        ("allocated_on_one_line", "reads `in[0]`"),
         ("short_block", "only 20 lanes"),
         ("lanes_returned", "has returned already"),
         ("lanes_not_named", "0x000fffff, does not name"),

@@ -105,7 +105,7 @@ SCENARIO(byte_padding_ignored) { twice_twice<unsigned char>(5); }
 SCENARIO(byte_padding_used) { twice_twice<unsigned char>(6); }
 
 __global__ void halve(const float* in, float* out) {
-  out[threadIdx.x] = in[threadIdx.x] / 2;  // last_of_many_launches: error unwritten
+  out[threadIdx.x] = in[threadIdx.x] / 2;  // last_of_many_launches: error unwritten; allocated_on_one_line: error unwritten
 }
 SCENARIO(last_of_many_launches) {
   Blank<float> in(4), out(4);
@@ -190,6 +190,19 @@ SCENARIO(padded_structs) {
     int tag = 0;
     for (const Tagged each : all) EXPECT(each.tag == tag++ && each.value == 1);
   }
+}
+
+__global__ void divide(const int* x, int* out) {
+  const int quotient = 100 / x[threadIdx.x];  // unused_divisor: warning unwritten
+  *out = gridDim.x == 1 ? 1 : quotient;
+}
+SCENARIO(unused_divisor) { divide<<<1, 1>>>(Blank<int>(1), Device<int>(1)); }
+
+SCENARIO(allocated_on_one_line) {
+  float *out, *in, *spare;
+  cudaMalloc(&out, 4), cudaMalloc(&in, 4), cudaMalloc(&spare, 4);
+  halve<<<1, 1>>>(in, out);
+  for (float* each : {out, in, spare}) cudaFree(each);
 }
 
 __global__ void warp_total(int* out, int present, unsigned mask, bool guarded) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <set>
 
 #include "carried.h"
 #include "pages.h"
@@ -20,6 +21,7 @@ constexpr size_t kWideGaps = 128;
 
 std::map<Address, std::unique_ptr<Buffer>> buffers;  // by slot
 std::multimap<size_t, Address> free_slots;           // by size, then oldest first
+std::set<Pc> allocation_sites;
 size_t used = 0, created = 0, live_bytes = 0;
 
 void set_owner(Address slot, size_t bytes, Buffer* owner) {
@@ -70,6 +72,7 @@ Buffer& create_buffer(size_t bytes, Space space, Pc pc) {
   buffer->size = bytes;
   buffer->space = space;
   buffer->allocated_at = pc;
+  allocation_sites.insert(pc);
   buffer->live_from = space == Space::kShared ? &running.barrier_from : &running.live_from;
   ++created;
   if (space != Space::kShared) live_bytes += bytes;
@@ -111,6 +114,15 @@ std::vector<Buffer*> live_buffers() {
     if (!buffer->freed_at) live.push_back(buffer.get());
   }
   return live;
+}
+
+std::vector<Pc> allocation_sites_near(Pc pc) {
+  constexpr Pc kReach = 1024;
+  constexpr size_t kMost = 32;
+  std::vector<Pc> sites(allocation_sites.lower_bound(pc - std::min(pc, kReach)),
+                        allocation_sites.upper_bound(pc + kReach));
+  sites.resize(std::min(sites.size(), kMost));
+  return sites;
 }
 
 size_t allocated_bytes() { return live_bytes; }

@@ -84,6 +84,8 @@ void free_buffer(Buffer& buffer, Pc pc);
 // one that holds any other address; null if none.
 Buffer* nearest_buffer(Address address);
 std::vector<Buffer*> live_buffers();
+// In the order of the code. They tell apart the allocations that share a line.
+std::vector<Pc> allocation_sites_near(Pc pc);
 size_t allocated_bytes();
 
 }  // namespace ck

@@ -29,6 +29,9 @@ Described describe(const Buffer& buffer) {
 void write_buffer(Record& record, const Described& buffer) {
   record.text("name", buffer.name.c_str()).text("space", buffer.space).number("size", buffer.size);
   record.place("at", buffer.allocated_at, false);
+  if (!buffer.name.empty()) return;
+  const std::vector<Pc> sites = allocation_sites_near(buffer.allocated_at);
+  record.open("near").numbers("at", sites.data(), sites.size()).close();
 }
 
 void write_running(Record& record, Pc pc) {

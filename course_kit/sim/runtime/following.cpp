@@ -184,6 +184,8 @@ class Trials {
 
 }  // namespace
 
+bool is_replay() { return snapshot.is_replay(); }
+
 void stand_in_for(FirstRead& read, Address address, size_t bytes, Buffer* buffer) {
   if (!settings.sanitize) return;
   if (read.launch != running.launch->operation.start) {

@@ -14,6 +14,9 @@ namespace ck {
 // Sums of the addresses that threads have touched, and of those among them that were faults.
 inline uint64_t address_trail = 0, stray_trail = 0;
 
+// Whether the running thread is in a replay, where an integer may be divided by a stand-in of 0.
+bool is_replay();
+
 // The running thread is about to read this range. `buffer` is the one that holds it, if any does.
 void stand_in_for(FirstRead& read, Address address, size_t bytes, Buffer* buffer = nullptr);
 
