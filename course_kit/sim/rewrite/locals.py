@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from course_kit.sim.rewrite.declarators import Declarator, declarators
+from course_kit.sim.rewrite.scopes import device_lambdas
 from course_kit.sim.rewrite.unit import Unit
 
 _CONDITIONS = frozenset({"if", "for", "while", "switch"})
@@ -61,36 +62,40 @@ def watch_locals(unit: Unit, start: int, end: int, scope_end: int) -> None:
 
 def watch_inner_locals(unit: Unit, body: tuple[int, int], *, on_device: bool) -> None:
     """Those that no statement of the function declares: a loop's counter, and a device lambda's."""
-    device_code = [body] if on_device else []
-    for marked, inner in _lambdas(unit, body):
-        if marked or any(start < inner[0] < end for start, end in device_code):
-            device_code += [] if on_device else [inner]
-            for start, end, scope_end in statements(unit, inner):
-                # A lambda whose variables all have values may be run by the compiler.
-                if not all(each.is_initialised for each in declared_variables(unit, start, end)):
-                    watch_locals(unit, start, end, scope_end)
-    for at in {at for code in device_code for at in range(*code) if unit.words[at] == "for"}:
-        end = at + 2
-        while end < unit.past(at + 1) and unit.word(end) != ";":
-            end = unit.past(end)
-        counters = declared_variables(unit, at + 2, end) if unit.word(end) == ";" else []
-        if len(counters) == 1 and not counters[0].is_initialised:
-            name = unit.word(counters[0].name_at)
-            watch = f'__ck::watch({name}, "{name}", __ck::Start::kUnset)'
-            unit.insert_before(end, f", *__ck_watched = ({watch}, nullptr)")
+    marked = [] if on_device else [braces for _, braces in device_lambdas(unit, body)]
+    device_code = [body] if on_device else marked
+    for inner in [*marked, *(each for code in device_code for each in _lambdas(unit, code))]:
+        for start, end, scope_end in statements(unit, inner):
+            # A lambda whose variables all have values may be run by the compiler.
+            if not all(each.is_initialised for each in declared_variables(unit, start, end)):
+                watch_locals(unit, start, end, scope_end)
+    for code in device_code:
+        for at in range(*code):
+            if unit.words[at] == "for":
+                _watch_counter(unit, at + 1)
 
 
-def _lambdas(unit: Unit, body: tuple[int, int]) -> Iterator[tuple[bool, tuple[int, int]]]:
-    """For each, whether it is marked as device code, and its braces."""
+def _watch_counter(unit: Unit, bracket: int) -> None:
+    end = bracket + 1
+    while end < unit.past(bracket) and unit.word(end) != ";":
+        end = unit.past(end)
+    counters = declared_variables(unit, bracket + 1, end) if end < unit.past(bracket) else []
+    if len(counters) == 1 and not counters[0].is_initialised:
+        name = unit.word(counters[0].name_at)
+        watch = f'__ck::watch({name}, "{name}", __ck::Start::kUnset)'
+        unit.insert_before(end, f", *__ck_watched = ({watch}, nullptr)")
+
+
+def _lambdas(unit: Unit, body: tuple[int, int]) -> Iterator[tuple[int, int]]:
+    """The braces of each."""
     for at in range(*body):
         if unit.words[at] != "[" or unit.word(at - 1) not in ("=", "(", ",", "return"):
             continue
-        opening, head = unit.past(at), set()
-        while opening < body[1] and unit.word(opening) not in ("{", ";", ",", ")", "=", "}"):
-            head.add(unit.word(opening))
+        opening = unit.past(at)
+        while unit.word(opening) not in ("{", ";", ",", ")", "=", "}", "constexpr", ""):
             opening = unit.past(opening)
-        if unit.word(opening) == "{" and opening in unit.partners and "constexpr" not in head:
-            yield "__device__" in head, (opening, unit.partners[opening])
+        if unit.word(opening) == "{" and opening in unit.partners:
+            yield opening, unit.partners[opening]
 
 
 def watch_host_locals(unit: Unit, body: tuple[int, int]) -> None:

@@ -3,6 +3,7 @@
 #include "findings.h"
 #include "following.h"
 #include "grid.h"
+#include "host_code.h"
 #include "host_heap.h"
 #include "image.h"
 #include "lifetime.h"
@@ -25,6 +26,7 @@ constexpr Address kNullPage = Address{1} << 22;
 Buffer* foreign_access(Address address, size_t bytes, Action action, Pc pc) {
   if (action == Action::kRead && program_image.device_may_read(address) &&
       !running.launch->host_addresses.has_constant(address)) {
+    check_virtual_call(address, pc);
     return nullptr;
   }
   // clang hands a thread its arguments by a call to memcpy, if they take over 32 bytes.

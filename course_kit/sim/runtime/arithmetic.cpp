@@ -10,6 +10,7 @@
 #include "block.h"
 #include "ck/device/clamp.h"
 #include "findings.h"
+#include "following.h"
 #include "ubsan.h"
 
 namespace ck {
@@ -86,7 +87,7 @@ CK_EXPORT void __ubsan_handle_divrem_overflow(void*, void*, void* divisor) {
   using namespace ck;
   const Pc pc = CK_CALLER;
   if (!on_device) return;
-  if (!settings.sanitize) raise(SIGFPE);
+  if (!settings.sanitize || is_replay()) raise(SIGFPE);
   if (Finding finding{"undefined", divisor ? "division-overflow" : "division-by-zero", pc}) {
     finding.here("", pc);
   }

@@ -3,6 +3,7 @@
 #include "access.h"
 #include "block.h"
 #include "following.h"
+#include "host_code.h"
 #include "locals.h"
 #include "races.h"
 #include "registered.h"
@@ -152,6 +153,9 @@ CK_EXPORT void __tsan_read_range(void* at, long bytes) {
 CK_EXPORT void __tsan_write_range(void* at, long bytes) {
   ck::range_access(at, bytes, ck::Action::kWrite, CK_CALLER);
 }
-CK_EXPORT void __tsan_vptr_update(void* at, void*) { ck::write<3>(at, CK_CALLER); }
+CK_EXPORT void __tsan_vptr_update(void* at, void* table) {
+  ck::note_virtual_table(ck::address_of(table));
+  ck::write<3>(at, CK_CALLER);
+}
 CK_EXPORT void __tsan_vptr_read(void* at) { ck::read<3>(at, CK_CALLER); }
 CK_EXPORT void __tsan_init() {}

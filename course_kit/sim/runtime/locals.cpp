@@ -6,6 +6,7 @@
 #include "block.h"
 #include "findings.h"
 #include "following.h"
+#include "ubsan.h"
 #include "unwritten.h"
 
 namespace ck {
@@ -36,28 +37,15 @@ std::vector<Local>& launch_locals() {
 Described describe(const Local& local) { return {local.name, "local", local.bytes, local.pc}; }
 
 // The layouts are those of the compilers' undefined-behaviour sanitizer.
-struct SourceLocation {
-  const char* file;
-  uint32_t line, column;
-};
-struct TypeDescriptor {
-  uint16_t kind, info;  // an integer's info is log2(bits) * 2 + signed
-  char name[1];
-};
 struct BadIndex {
-  SourceLocation location;
-  const TypeDescriptor *array, *index;
+  ubsan::SourceLocation location;
+  const ubsan::TypeDescriptor *array, *index;
 };
 struct BadPointer {
-  SourceLocation location;
-  const TypeDescriptor* type;
+  ubsan::SourceLocation location;
+  const ubsan::TypeDescriptor* type;
   unsigned char log_alignment, check;  // check 1 is a store
 };
-
-int64_t index_value(const TypeDescriptor& type, uint64_t bits) {
-  const unsigned unused = 64 - std::min(64u, 1u << type.info / 2);
-  return type.info % 2 ? static_cast<int64_t>(bits << unused) >> unused : bits;
-}
 
 // The compiler names the array's type and column, and the kit finds its variable among these.
 void write_variables() {
@@ -197,7 +185,7 @@ CK_EXPORT void __ubsan_handle_out_of_bounds(void* data, void* index) {
     if (Finding finding{"out-of-bounds", "array-index", pc}) {
       write_variables();
       finding.here("", pc).fact("type", bad.array->name).fact("column", bad.location.column);
-      finding.fact("index", index_value(*bad.index, address_of(index)));
+      finding.fact("index", bad.index->integer(address_of(index)));
     }
   }
   // The access comes next, and could overwrite the frame that the thread would return through.
