@@ -95,6 +95,10 @@ class _Reader:
             return None
         if record["cause"] in self._withdrawn:
             return None
+        # std::vector<bool> sets its bits one by one, in words that start unwritten.
+        is_unset_word = record["cause"] == "unset-on-host" and record["size"] == 8
+        if is_unset_word and record["side0"]["at"][0] in self._symbols.in_library:
+            return None
         sides = [
             self.side(record[f"side{n}"], record.get(f"stream{n}"), self._kernel_place(record))
             for n in range(2)

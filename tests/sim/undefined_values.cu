@@ -152,6 +152,12 @@ SCENARIO(host_copies_garbage) {
   EXPECT(to[0] == 1);
 }
 
+SCENARIO(vector_of_bits) {
+  std::vector<bool> bits;
+  for (int i = 0; i < 100; ++i) bits.push_back(i % 2);
+  EXPECT(bits[99]);
+}
+
 struct Settings {
   int step, start;
 };
