@@ -37,6 +37,7 @@ def of_python(*lines):
         ("__syncthreads();", {""}),
         ("while (p) AscendC::PipeBarrier<PIPE_V>();", {"while (p) {}"}),
         ("float sum = 0; sum += x;", {"float sum; sum += x;", "float sum = 0; sum = x;"}),
+        ("int c[2] = {0}; c[i]++;", {"int c[2]; c[i]++;"}),
         ("top = -INFINITY;", {"top = 0.0f;"}),
         ("top = fmaxf(x[i], top);", {"top = (x[i]);"}),
         ("y = x[i - 1] / (d + 1e-6f);", {"y = x[i] / (d + 1e-6f);", "y = x[i - 1] / (d);"}),
@@ -71,6 +72,12 @@ def test_a_buffer_is_left_unfreed_only_where_it_is_needed_again():
     kernel = "__global__ void k() {\n while (p) {\n a.FreeTensor(x);\n }\n b.FreeTensor(y);\n}"
 
     assert [each.rewording.before for each in mutants(kernel, ".asc")] == ["a.FreeTensor(x);"]
+
+
+def test_main_is_left_alone_because_the_check_never_runs_it():
+    made = mutants("int main() {\n  return a < b;\n}\nint f() {\n  return c < d;\n}")
+
+    assert [(each.line, each.rewording.after) for each in made] == [(5, "return c <= d;")]
 
 
 def test_lines_that_read_the_same_are_told_apart():
@@ -109,6 +116,23 @@ def test_a_running_maximum_is_taken_over_the_first_tile_or_the_last():
         "top = tl.where(s == 0, x, top)",
         "top = x",
     }
+
+
+def test_taichis_addition_is_made_plain_only_where_the_loops_turns_share_it():
+    kernel = """@ti.kernel
+def f():
+    total = 0
+    for i in x:
+        mine = 0
+        mine += 1
+        y[i] += 1
+        counts[x[i]] += 1
+        total += 1
+"""
+    assert [each.rewording.after for each in mutants(kernel, ".py")] == [
+        "counts[x[i]] = counts[x[i]] + 1",
+        "total = total + 1",
+    ]
 
 
 def test_the_courses_mutants_parse_and_each_record_names_one():

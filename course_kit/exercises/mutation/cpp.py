@@ -15,7 +15,7 @@ DROPPED_CALLS: dict[Change, str] = {
     "guard": r"assert|(cuda|musa)GetLastError",
 }
 EXTREME = re.compile(r"INFINITY|(FLT|DBL|INT)_MAX|INT_MIN|[\d.]+e\+?3\df?")
-ZERO = re.compile(r"0\.?0*f?")
+ZERO = re.compile(r"0\.?0*f?|\{\s*(0\.?0*f?)?\s*\}")
 # What an atomic stores at `*p`, given `v`, or for a compare-and-swap `v` and `w`.
 PLAIN = {
     "atomicAdd": "old + v",
@@ -30,11 +30,22 @@ PLAIN = {
 
 
 def cpp_edits(text: str) -> Iterator[Edit]:
-    code = Code(text)
+    code = Code(_without_main(text))
     yield from _comparisons(code)
     for at in range(len(code.tokens)):
         for edits in (_loop, _guard, _operand, _call, _initial_value, _term):
             yield from edits(code, at)
+
+
+def _without_main(text: str) -> str:
+    """The check sets `main` aside, so nothing in it could be caught. Offsets stay as they are."""
+    code = Code(text)
+    for at in range(len(code.tokens)):
+        if code[at] == "main" and (call := code.call(at)) and code[call.stop] == "{":
+            body = code.source(range(call.stop, code.partners.get(call.stop, 0) + 1))
+            start = code.tokens[call.stop].start
+            return text[:start] + ";".ljust(len(body)) + text[start + len(body) :]
+    return text
 
 
 def _comparisons(code: Code) -> Iterator[Edit]:
@@ -133,9 +144,10 @@ def _initial_value(code: Code, at: int) -> Iterator[Edit]:
         yield code.replace("initial-value", range(at - (code[at - 1] == "-"), at + 1), "0.0f")
     if code[at] != "=":
         return
-    value = range(at + 1, at + 3) if code[at + 1] + code[at + 2] == "{}" else code.right_of(at)
+    braced = code[at + 1] == "{"
+    value = range(at + 1, code.partners.get(at + 1, at) + 1) if braced else code.right_of(at)
     target = code.left_of(at)
-    is_zero = ZERO.fullmatch(code.source(value)) or code.source(value) == "{}"
+    is_zero = ZERO.fullmatch(code.source(value))
     if not (target and is_zero) or code[target.start - 1] == "(":
         return
     declared = code.tokens[target.start + 1].kind == "name" or code[target.start - 1] == ","

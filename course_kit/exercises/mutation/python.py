@@ -3,28 +3,19 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import accumulate, permutations
+from itertools import permutations
 
-from course_kit.exercises.mutation.mutant import FLIPPED, Change, Edit, is_epsilon
+from course_kit.exercises.mutation.mutant import FLIPPED, Edit, is_epsilon
+from course_kit.exercises.mutation.python_code import Code, called
 
 INFINITY = re.compile(r"-?(float\('-?inf'\)|math\.inf)")
-REDUCTIONS = ("sum", "max", "min", "argmax", "argmin", "dot", "cumsum", "sort")
-SIMPLE_STATEMENTS = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
 
 
 def python_edits(text: str) -> list[Edit]:
     return list(_Module(text).edits())
 
 
-class _Module:
-    def __init__(self, text: str) -> None:
-        self.text, self.tree = text, ast.parse(text)
-        self.lines = text.split("\n")
-        self.line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
-        self.parents = {
-            child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)
-        }
-
+class _Module(Code):
     def edits(self) -> Iterator[Edit]:
         for node in ast.walk(self.tree):
             if not isinstance(node, ast.expr | ast.stmt) or self.around(node, ast.Assert):
@@ -42,7 +33,7 @@ class _Module:
     def picks_an_operand(self, test: ast.Compare) -> bool:
         """`tl.where(a < b, a, b)` gives the same with `<=`."""
         call = self.parents[test]
-        if not isinstance(call, ast.Call) or _called(call) != "where":
+        if not isinstance(call, ast.Call) or called(call) != "where":
             return False
         return _values(call.args[1:]) == _values([test.left, *test.comparators])
 
@@ -68,14 +59,16 @@ class _Module:
                     once = f"{self.source(bounds[0])} + 1".removeprefix("0 + ")
                     yield self.replace("one-tile", stop, once)
             case ast.AugAssign(target, ast.Add(), value) if self.around(node, ast.For):
+                name = self.source(target)
                 if not isinstance(value, ast.Constant):  # Triton fixes a variable's type.
-                    name = self.source(target)
                     yield self.replace("one-tile", node, f"{name} = {self.source(value)}")
+                if self.is_shared_in_taichi(target):
+                    yield self.replace("atomic", node, f"{name} = {name} + {self.operand(value)}")
 
     def call(self, node: ast.AST) -> Iterator[Edit]:
         if not isinstance(node, ast.Call):
             return
-        name, arguments = _called(node), [self.operand(each) for each in node.args]
+        name, arguments = called(node), [self.operand(each) for each in node.args]
         match name, arguments:
             case "load" | "store", _:
                 yield from self.masked(node)
@@ -95,7 +88,7 @@ class _Module:
                 yield from self.atomic(node, name.removeprefix("atomic_"))
 
     def masked(self, call: ast.Call) -> Iterator[Edit]:
-        names = ("pointer", "mask", "other") if _called(call) == "load" else ("", "", "mask")
+        names = ("pointer", "mask", "other") if called(call) == "load" else ("", "", "mask")
         given = dict(zip(names, call.args, strict=False))
         given |= {each.arg or "": each.value for each in call.keywords}
         mask, other = given.get("mask"), given.get("other")
@@ -115,11 +108,6 @@ class _Module:
                         yield self.replace("one-tile", call, tile)
                         return
         yield from (self.replace("guard", call, kept) for kept in operands)
-
-    def is_carried(self, name: str, loop: ast.For) -> bool:
-        """Whether the variable is set before the loop, and again inside it."""
-        names = _stored(self.around(loop, ast.FunctionDef) or loop)
-        return {each.lineno < loop.lineno for each in names if each.id == name} == {True, False}
 
     def atomic(self, call: ast.Call, operation: str) -> Iterator[Edit]:
         if not isinstance(self.parents[call], ast.Expr):
@@ -146,70 +134,11 @@ class _Module:
 
     def is_thrown_away(self, value: ast.expr) -> bool:
         load = self.around(value, ast.Call)
-        return isinstance(load, ast.Call) and _called(load) == "load" and not self.is_reduced(load)
-
-    def is_reduced(self, load: ast.Call) -> bool:
-        """Whether a load's masked lanes can reach a reduction. If not, their value is moot."""
-        function = self.around(load, ast.FunctionDef) or self.tree
-        holders: set[str] = set()
-
-        def carries(node: ast.AST) -> bool:
-            if node is load or (isinstance(node, ast.Name) and node.id in holders):
-                return True
-            hides = isinstance(node, ast.Call) and _called(node) == "where"
-            return not hides and any(map(carries, ast.iter_child_nodes(node)))
-
-        steps = (each for each in ast.walk(function) if isinstance(each, SIMPLE_STATEMENTS))
-        for step in sorted(steps, key=lambda each: each.lineno):
-            calls = (each for each in ast.walk(step) if isinstance(each, ast.Call))
-            if any(_called(each) in REDUCTIONS and carries(each) for each in calls):
-                return True
-            stored = {each.id for each in _stored(step)}
-            if step.value and carries(step.value):
-                holders |= stored
-            elif isinstance(step, ast.Assign):
-                holders -= stored
-        return False
-
-    def around(self, node: ast.AST, kind: type[ast.AST]) -> ast.AST | None:
-        parent = self.parents.get(node)
-        return parent if parent is None or isinstance(parent, kind) else self.around(parent, kind)
-
-    def span(self, node: ast.expr | ast.stmt | ast.keyword) -> tuple[int, int]:
-        def offset(line: int, utf8_bytes: int) -> int:
-            left = self.lines[line - 1].encode()[:utf8_bytes]
-            return self.line_starts[line - 1] + len(left.decode())
-
-        start = offset(node.lineno, node.col_offset)
-        return start, offset(node.end_lineno or 0, node.end_col_offset or 0)
-
-    def source(self, node: ast.expr | ast.keyword) -> str:
-        return self.text[slice(*self.span(node))]
-
-    def operand(self, node: ast.expr) -> str:
-        is_whole = isinstance(node, ast.Name | ast.Constant | ast.Call | ast.Subscript)
-        return self.source(node) if is_whole else f"({self.source(node)})"
-
-    def replace(self, change: Change, node: ast.expr | ast.stmt, new: str) -> Edit:
-        return Edit(change, *self.span(node), new)
-
-    def without(self, change: Change, call: ast.Call, *dropped: ast.expr | None) -> Edit:
-        kept = [self.source(each) for each in call.args if each not in dropped]
-        kept += [self.source(each) for each in call.keywords if each.value not in dropped]
-        return self.replace(change, call, f"{self.source(call.func)}({', '.join(kept)})")
-
-
-def _called(call: ast.Call) -> str:
-    return ast.unparse(call.func).rpartition(".")[2]
-
-
-def _stored(node: ast.AST) -> list[ast.Name]:
-    names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
-    return [each for each in names if isinstance(each.ctx, ast.Store)]
+        return isinstance(load, ast.Call) and called(load) == "load" and not self.is_reduced(load)
 
 
 def _is_range(call: ast.Call) -> bool:
-    return _called(call) in ("range", "static_range")
+    return called(call) in ("range", "static_range")
 
 
 def _is_pairwise(call: ast.Call) -> bool:
