@@ -12,7 +12,7 @@ SUM_OF_X = sum(range(256))
 KINDS = {
     "misaligned": "copy-length copy-part-element misaligned compare-count",
     "out-of-bounds": "overrun local-overrun part-too-large copy-overrun",
-    "uninitialized": "unwritten-local unwritten-global unwritten-total",
+    "uninitialized": "unwritten-local unwritten-global unwritten-total unwritten-upload",
     "use-after-free": "freed-tensor",
     "host-pointer-on-device": "host-pointer",
     "leak": "tensor-leak leak",

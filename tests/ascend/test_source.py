@@ -88,7 +88,7 @@ def test_scalar_arithmetic_that_the_chip_has_runs():
     report, output = run("scalars.asc")
 
     assert (report.status, report.findings) == ("ok", ())
-    assert output == "3 7 2.5 0.25 2.25 68 2 3 1 7 1 2.5 0\n"
+    assert output == "3 7 2.5 0.25 2.25 68 2 3 1 7 1 5 2.5 0\n"
 
 
 def test_an_older_chip_has_no_padded_copy():

@@ -19,7 +19,8 @@ struct Origin {
   ck::Described buffer;
   int64_t offset;
   Type type;
-  ck::FirstRead* computed_from;  // if an earlier launch's scalar code made it from junk
+  ck::FirstRead* computed_from = nullptr;  // if an earlier launch's scalar code made it from junk
+  bool is_uploaded = false;                // from host memory that was unwritten too
 };
 
 struct Stain {
@@ -32,18 +33,18 @@ std::map<std::tuple<ck::Pc, ck::Pc, unsigned, int64_t>, OriginId> known_origins;
 ck::Spans<Stain> stains;
 std::vector<std::pair<ck::Address, ck::Address>> unsettled_stains;
 
-OriginId add_origin(const Step& read, const ck::Described& buffer, int64_t offset, Type type,
-                    ck::FirstRead* computed_from = nullptr) {
+OriginId add_origin(const Origin& origin) {
   const bool full = origins.size() > kMostOrigins;
-  OriginId& id =
-      known_origins[{read.site, buffer.allocated_at, full ? 0 : blockIdx.x, full ? 0 : offset}];
+  OriginId& id = known_origins[{origin.read.site, origin.buffer.allocated_at,
+                                full ? 0 : origin.core, full ? 0 : origin.offset}];
   if (id) return id;
-  origins.push_back({read, blockIdx.x, buffer, offset, type, computed_from});
+  origins.push_back(origin);
   return id = origins.size() - 1;
 }
 
 const char* cause_of(const Origin& origin) {
   if (origin.buffer.space == std::string_view("ub")) return "ascend-unwritten-local";
+  if (origin.is_uploaded) return "ascend-unwritten-upload";
   return origin.read.atomic ? "ascend-unwritten-total" : "ascend-unwritten-global";
 }
 
@@ -85,7 +86,7 @@ bool blame_stain(ck::Address address, ck::Pc site) {
 }  // namespace
 
 OriginId local_origin(const Step& read, const Buffer& buffer, int64_t offset, Type type) {
-  return add_origin(read, describe(buffer), offset, type);
+  return add_origin({read, blockIdx.x, describe(buffer), offset, type});
 }
 
 OriginId global_junk(const Step& read, ck::Address address, Type type, OriginId before) {
@@ -94,8 +95,10 @@ OriginId global_junk(const Step& read, ck::Address address, Type type, OriginId 
   const ck::Buffer& buffer = *ck::nearest_buffer(address);
   const int64_t offset = address - buffer.base;
   if (!ck::is_unwritten(buffer, offset, size_of(type))) return 0;
-  return before ? before
-                : add_origin(read, ck::describe(buffer), offset, type, ck::read_behind(address));
+  if (before) return before;
+  const ck::CarryingCopy* copy = ck::copy_behind(address);
+  return add_origin({read, blockIdx.x, ck::describe(buffer), offset, type, ck::read_behind(address),
+                     copy && copy->is_upload});
 }
 
 void report_junk(OriginId origin, const Step& use) {

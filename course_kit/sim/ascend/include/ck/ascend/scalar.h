@@ -130,5 +130,7 @@ constexpr int32_t g_coreType = AscendC::AIV;
 #define __ck_KERNEL_TYPE_MIX_AIC_1_0 __cube__;
 #define __ck_KERNEL_TYPE_MIX_AIC_1_1 __cube__;
 #define __ck_KERNEL_TYPE_MIX_AIC_1_2 __cube__;
+// Refused by this name, which clang would leave out of its errors if it saw the arguments.
+#define GET_TILING_DATA(...) GET_TILING_DATA
 #define ASSERT(condition) assert(condition)
 #define ascendc_assert(condition, ...) assert(condition)
