@@ -2,6 +2,8 @@
 
 import pytest
 
+from course_kit.chips import find_chip
+from course_kit.sim.rewrite.translate import translate
 from tests.ascend.running import run, run_text
 
 HEAD = '#include <vector>\n#include "kernel_operator.h"\nusing namespace AscendC;\n'
@@ -88,10 +90,16 @@ def test_scalar_arithmetic_that_the_chip_has_runs():
     report, output = run("scalars.asc")
 
     assert (report.status, report.findings) == ("ok", ())
-    assert output == "3 7 2.5 0.25 2.25 68 2 3 1 7 1 5 2.5 0\n"
+    assert output == "-4 3 7 2.5 0.25 2.25 68 2 3 1 7 1 5 2.5 0\n"
 
 
 def test_an_older_chip_has_no_padded_copy():
     report, _ = run("styles.asc", chip="Ascend310P3")
 
     assert [finding.cause for finding in report.findings] == ["ascend-not-on-chip"]
+
+
+def test_a_long_run_of_casts_needs_no_recursion():
+    text = f"__aicore__ int f(float x) {{ return {'(int)' * 2000}x; }}"
+
+    assert "cast_operand<int>((x))" in translate(text, lambda name: True, find_chip("Ascend910B1"))

@@ -6,16 +6,19 @@ from collections.abc import Collection, Iterator
 from course_kit.sim.rewrite.unit import Unit
 
 _NUMBER_TYPE = re.compile(
-    r"(?:std :: )?(?:u?int\d+_t|size_t)|float(?:16_t|32_t)?|half|int|unsigned(?: \w+)?"
+    r"(?:std :: )?(?:u?int\d+_t|size_t)|float(?:16_t|32_t)?|half|bfloat16_t|int|unsigned(?: \w+)?"
 )
 _PREFIXES = frozenset({"+", "-", "!", "~", "*", "&", "++", "--"})
+_MOST_PREFIXES = 16
 # After these, `float(x)` may declare something.
 _NOT_BEFORE_A_VALUE = frozenset({";", "{", "}", "<", ":", "::"})
 
 
-def check_casts(unit: Unit, body: range, constants: Collection[str]) -> None:
+def check_casts(
+    unit: Unit, body: range, constants: Collection[str], aliases: Collection[str]
+) -> None:
     """A cast of a named constant is left alone: whether the vendor refuses it is not known."""
-    for target, first, last in _casts(unit, body, type_names(unit)):
+    for target, first, last in _casts(unit, body, aliases):
         names = [unit.word(at) for at in range(first, last + 1) if unit.is_name(at)]
         if not all(name in constants for name in names):
             unit.insert_before(first, f"__ck::ascend::cast_operand<{target}>((")
@@ -24,12 +27,9 @@ def check_casts(unit: Unit, body: range, constants: Collection[str]) -> None:
 
 def type_names(unit: Unit) -> set[str]:
     """Template parameters and aliases, which may stand for a number's type."""
-    return {
-        unit.word(at + 1)
-        for at, word in enumerate(unit.words)
-        if (word in ("typename", "class") and unit.word(at - 1) in ("<", ","))
-        or (word == "using" and unit.word(at + 2) == "=")
-    }
+    text = " ".join(unit.words)
+    patterns = (r"[<,] (?:typename|class) (\w+)", r"\busing (\w+) =", r"\btypedef \w+ (\w+) ;")
+    return {name for pattern in patterns for name in re.findall(pattern, text)}
 
 
 def is_number_type(text: str) -> bool:
@@ -48,7 +48,7 @@ def _casts(unit: Unit, body: range, aliases: Collection[str]) -> Iterator[tuple[
                 yield target, opening + 1, unit.past(opening) - 2
         elif word == "(" and not follows_a_name and before != "]":
             start = unit.past(at)
-            target = " ".join(unit.words[at + 1 : start - 1]) if start - at <= 5 else ""
+            target = _short_brackets(unit, at)
             if (is_number_type(target) or target in aliases) and (
                 end := _past_operand(unit, start)
             ):
@@ -59,15 +59,23 @@ def _casts(unit: Unit, body: range, aliases: Collection[str]) -> Iterator[tuple[
                 yield word, at + 2, unit.past(at + 1) - 2
 
 
+def _short_brackets(unit: Unit, at: int) -> str:
+    """What the round brackets here hold, if it is short enough to be a number's type."""
+    end = unit.past(at)
+    return " ".join(unit.words[at + 1 : end - 1]) if unit.word(at) == "(" and end - at <= 5 else ""
+
+
 def _past_operand(unit: Unit, at: int) -> int | None:
     """The index after what a C cast applies to, or None where the tokens leave a doubt."""
-    while unit.word(at) in _PREFIXES:
-        at += 1
+    for _ in range(_MOST_PREFIXES):
+        if unit.word(at) not in _PREFIXES and not is_number_type(_short_brackets(unit, at)):
+            break
+        at = unit.past(at)
+    else:
+        return None
     if unit.word(at) == "(":
         inside = unit.words[at + 1 : unit.past(at) - 1]
         at = unit.past(at)
-        if is_number_type(" ".join(inside)):
-            return _past_operand(unit, at)
         may_be_a_type = all(re.fullmatch(r"\w+|::|[*&<>]", word) for word in inside)
         if may_be_a_type and unit.word(at) in _PREFIXES:
             return None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from course_kit.chips import Chip
-from course_kit.sim.ascend.casts import check_casts
+from course_kit.sim.ascend.casts import check_casts, type_names
 from course_kit.sim.ascend.lookup import qualify_template_calls
 from course_kit.sim.ascend.scalar_math import (
     constant_names,
@@ -20,16 +20,16 @@ def rewrite_for_ascend(
 ) -> None:
     check_device_code(chip, unit, functions, library_has)
     qualify_template_calls(unit, functions, library_has)
-    constants = constant_names(unit)
+    constants, aliases = constant_names(unit), type_names(unit)
     own_names = {each.name for each in functions if each.on_device}
-    own_names |= {word for at, word in enumerate(unit.words) if unit.word(at + 1) == "="}
+    own_names |= {word for at, word in enumerate(unit.words) if unit.word(at + 1) not in ("(", "<")}
     for function in functions:
         if function.on_device and function.body is not None:
             body = range(*function.body)
             route_math_calls(unit, body, own_names)
-            refuse_double_arithmetic(unit, body, constants)
+            refuse_double_arithmetic(unit, body, constants | aliases)
             if chip.arch != "dav-3510":
-                check_casts(unit, body, constants)
+                check_casts(unit, body, constants, aliases)
     _mark_vector_kernels(unit, functions)
 
 

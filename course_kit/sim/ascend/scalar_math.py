@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from course_kit.sim.ascend.casts import is_number_type, type_names
+from course_kit.sim.ascend.casts import is_number_type
 from course_kit.sim.rewrite.unit import Unit
 
 _BUILT_IN = ("sqrt", "abs")
@@ -28,6 +28,7 @@ _INSTEAD = {
     ),
 }
 _DOUBLE_LITERAL = re.compile(r"(?:\d*\.\d*(?:e[-+]?\d+)?|\d+e[-+]?\d+)", re.IGNORECASE)
+_NOT_VALUES = frozenset({"sizeof", "return", "double"})
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "+=", "-=", "*=", "/="})
 
 
@@ -66,22 +67,24 @@ def _is_scope(unit: Unit, at: int) -> bool:
     return unit.word(at) == ">" or (unit.is_name(at) and unit.word(at) != "return")
 
 
-def refuse_double_arithmetic(unit: Unit, body: range, constants: Collection[str]) -> None:
-    """`x * 0.5` computes in double, although no double is named."""
+def refuse_double_arithmetic(unit: Unit, body: range, fixed: Collection[str]) -> None:
+    """`x * 0.5` computes in double. `fixed` has the names of constants and types."""
     literals = [at for at in body if _DOUBLE_LITERAL.fullmatch(unit.word(at))]
-    fixed = {*constants, *type_names(unit), "sizeof", "return", "double"} if literals else set()
 
     def varies(at: int) -> bool:
         """Whether the name here, or one in the brackets here, is known only at run time."""
         first, last = sorted((at, unit.partners.get(at, at)))
         names = (unit.word(each) for each in range(first, last + 1) if unit.is_name(each))
         is_qualifier = unit.word(at + 1) in ("::", "<") or unit.word(at - 1) == "::"
-        return not is_qualifier and any(n not in fixed and not is_number_type(n) for n in names)
+        return not is_qualifier and not all(
+            n in fixed or n in _NOT_VALUES or is_number_type(n) for n in names
+        )
 
     for at in literals:
         start = at - (unit.word(at - 1) in ("+", "-") and unit.word(at - 2) in _ARITHMETIC)
         is_cast = ")" in (unit.word(start - 1), unit.word(start - 2))
-        on_left = unit.word(start - 1) in _ARITHMETIC and varies(start - 2)
+        is_sign = unit.word(start - 2) in ("(", "[", "{")
+        on_left = unit.word(start - 1) in _ARITHMETIC and not is_sign and varies(start - 2)
         on_right = unit.word(at + 1) in _ARITHMETIC and varies(at + 2) and not is_cast
         if on_left or on_right:
             literal = unit.word(at)

@@ -28,12 +28,17 @@ template <class T>
 constexpr bool is_real = std::is_floating_point_v<T> || std::is_same_v<std::remove_cv_t<T>, half>;
 
 // The operand of a cast. A conversion that is not written as one is allowed.
-template <class To, class From>
+template <class To, class From, std::enable_if_t<std::is_arithmetic_v<To> || is_real<To>, int> = 0>
 CK_INLINE constexpr const From& cast_operand(const From& value) {
   static_assert(!(is_real<To> && std::is_unsigned_v<From>) &&
                     !(is_real<From> && std::is_unsigned_v<To> && !std::is_same_v<To, bool>),
                 "an AI Core cannot cast between float and an unsigned integer. Go through int32_t");
   return value;
+}
+template <class To, class From,
+          std::enable_if_t<!std::is_arithmetic_v<To> && !is_real<To>, int> = 0>
+CK_INLINE constexpr From&& cast_operand(From&& value) {
+  return static_cast<From&&>(value);
 }
 
 }  // namespace __ck::ascend
