@@ -8,7 +8,7 @@ from course_kit.chips import find_chip
 from course_kit.scripts import wire
 from course_kit.scripts.failures import own_traceback, save_when_stopped, with_failure
 from course_kit.scripts.pretend import pretend_device
-from course_kit.scripts.session import Session
+from course_kit.scripts.session import LaunchRefused, Session
 
 
 def run_script(folder: Path, script: str) -> None:
@@ -27,9 +27,8 @@ def run_script(folder: Path, script: str) -> None:
     except Exception as error:
         report = with_failure(session.report(), error)
         wire.save(path, report)
-        raise SystemExit(
-            own_traceback(error, session.place).rstrip() if report.exit_code else 1
-        ) from None
+        explained = not report.exit_code or isinstance(error, LaunchRefused)
+        raise SystemExit(1 if explained else own_traceback(error, session.place).rstrip()) from None
     except SystemExit:
         wire.save(path, session.report())
         raise

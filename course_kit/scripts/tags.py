@@ -65,6 +65,20 @@ def poison(storage: torch.UntypedStorage) -> None:
     tag_of(storage).blank = True
 
 
+def note_foreign_write(storage: torch.UntypedStorage) -> None:
+    """torch has written narrow integers somewhere here. Only long runs of poison stay unwritten."""
+    tag = tag_of(storage)
+    if not tag.blank or storage.device.type != "cpu" or storage.nbytes() < 8:
+        tag.blank = False
+        return
+    data = bytes_of(storage)
+    words = data[: data.size // 8 * 8].view(np.uint64)
+    written = np.ones(data.size, np.bool_)
+    written[: words.nbytes] = np.repeat(~is_poison(words, np.zeros(1, np.int64)), 8)
+    tag.stored = written if tag.stored is None else tag.stored | written
+    tag.blank = not tag.stored.all()
+
+
 def is_poison(bits: NDArray[Any], index: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Which of these unsigned integers, read at these indices, hold the pattern."""
     if bits.itemsize == 1:

@@ -190,7 +190,7 @@ def install(chip: Chip) -> None:
     api = _device_api(chip)
     # torch's compiler, which its optimizers import, wants a different object for each function.
     api = {name: each if isinstance(each, type) else partial(each) for name, each in api.items()}
-    if not torch.backends.cuda.is_built():  # Such a torch would blame its own build.
+    if torch.version.cuda is None:  # Such a torch would blame its own build.
         torch.cuda._lazy_init = _refuse_the_rest
     vars(torch.cuda).update(api)
     for name in ("npu", "musa"):

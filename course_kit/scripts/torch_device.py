@@ -12,7 +12,15 @@ import torch.utils._device
 from torch.overrides import TorchFunctionMode
 
 from course_kit.scripts.session import user_line_if_any
-from course_kit.scripts.tags import DeviceMemory, Tag, exposed, poison, tag_of, tensors_in
+from course_kit.scripts.tags import (
+    DeviceMemory,
+    Tag,
+    exposed,
+    note_foreign_write,
+    poison,
+    tag_of,
+    tensors_in,
+)
 from course_kit.scripts.torch_autocast import autocast
 
 Function = Callable[..., Any]
@@ -90,10 +98,8 @@ class Poisoning(TorchFunctionMode):
             poison(result.untyped_storage())
             _tag(result).allocated = user_line_if_any()
         elif name in COPIES and _tag(result) is not _tag(args[0]):
-            source = _tag(args[0])
-            _tag(result).blank = source.blank and (
-                result.element_size() > 2 or result.is_floating_point()
-            )
+            _tag(result).blank = _tag(args[0]).blank
+            _written_by_torch(result)
         elif name == "data_ptr" and isinstance(args[0], torch.Tensor):
             exposed[args[0].untyped_storage().data_ptr()] = args[0].untyped_storage()
         elif (
@@ -110,7 +116,7 @@ def _written_by_torch(tensors: Any) -> None:
     # Wider values show by themselves that they are no longer poison.
     for tensor in tensors_in(tensors):
         if tensor.element_size() <= 2 and not tensor.is_floating_point():
-            _tag(tensor).blank = False
+            note_foreign_write(tensor.untyped_storage())
 
 
 class PretendDevice(Poisoning):

@@ -27,7 +27,7 @@ from course_kit.scripts.undefined import Origins, Rank, combined
 
 Operation = Callable[..., Any]
 MOVES = ("reshape", "trans", "expand_dims", "cat", "join", "split", "unsplat")
-EXCHANGES = ("trans", "cat", "join", "split", "gather", "histogram")
+EXCHANGES = ("trans", "cat", "join", "split", "histogram")
 # These look at their operands' origins themselves, or leave that to an operation that they call.
 NOT_WRAPPED = ("load", "store", "masked_", "atomic_", "tensor_pointer_", "print", "barrier")
 TAKE_ADDRESSES = ("descriptor_", "make_tensor_descriptor", "make_block_ptr", "advance")
@@ -67,12 +67,16 @@ class Follower:
     def watching(self) -> Changes:
         """For the whole launch: what can make a lane undefined, and what orders lanes."""
         rules: dict[str, Operation] = {
-            **dict.fromkeys(EXCHANGES, self._exchange),
-            **dict.fromkeys(("sdiv", "udiv", "srem", "urem"), self._divide),
-            **dict.fromkeys(("shl", "lshr", "ashr"), self._shift),
-            **dict.fromkeys(("barrier", "dot"), self._barrier),  # A dot goes through shared memory.
-            "gather": self._gather,
+            name: rule
+            for names, rule in (
+                (EXCHANGES, self._exchange),
+                (("sdiv", "udiv", "srem", "urem"), self._divide),
+                (("shl", "lshr", "ashr"), self._shift),
+                (("barrier", "dot"), self._barrier),  # A dot goes through shared memory.
+            )
+            for name in names
         }
+        rules["gather"] = self._gather
         return [
             *(_around(builder, f"create_{n}", rules[n]) for n in rules if n in _operations()),
             _around(interpreter.ReduceOps, "apply_impl", self._reduce),

@@ -10,7 +10,14 @@ pytestmark = [pytest.mark.slow, pytest.mark.needs("torch", "triton")]
 
 FILES = [
     PROGRAMS / f"{name}.py"
-    for name in ("faults", "language", "undefined_lanes", "lane_order", "device_limits")
+    for name in (
+        "faults",
+        "language",
+        "undefined_lanes",
+        "lane_order",
+        "device_limits",
+        "generated",
+    )
 ]
 
 

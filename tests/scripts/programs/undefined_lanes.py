@@ -129,6 +129,18 @@ def case_unwritten_memory_is_an_error_only_where_it_is_used():
     assert [finding.severity for finding in Session.active.findings] == ["warning", "error"]
 
 
+def case_bytes_that_torch_wrote_in_part():
+    @triton.jit
+    def count(flags, out, start):
+        tl.store(out, tl.sum(tl.load(flags + start + tl.arange(0, 16))))  # FINDS triton-unwritten
+
+    flags = torch.empty(32, dtype=torch.int8, device="cuda")
+    flags[:16] = 0x7F
+    count[(1,)](flags, zeros(1), 0)
+    assert not Session.active.findings
+    count[(1,)](flags.clone(), zeros(1), 16)
+
+
 def case_arithmetic_with_no_defined_result():
     @triton.jit
     def risky(x, floats, out):
