@@ -33,6 +33,8 @@ def _is_consequence(finding: Finding, findings: Sequence[Finding], exit_code: in
         return bool(exit_code) and any(errors)
     if finding.cause == "memset-bytes":  # Such a fill may be meant, so it only explains a failure.
         return not exit_code and not any(errors)
+    if finding.kind == "uninitialized" and finding.severity == "warning" and finding.buffer:
+        return any((each.kind, each.buffer) == (finding.kind, finding.buffer) for each in errors)
     if finding.cause in _OF_A_NULL_POINTER:
         calls = (str(each.facts.get("call")) for each in errors if each.cause != finding.cause)
         return any("Malloc" in call or "HostAlloc" in call for call in calls)
@@ -53,6 +55,8 @@ def _links(finding: Finding, findings: Sequence[Finding]) -> Iterator[Hashable]:
         family = ("block" if cause in _IN_A_BLOCK else cause, diagnosis == "lost-update")
         space = buffer.space == "shared"
         yield from ((family, space, side.place) for side in finding.sides)
+    elif finding.kind == "uninitialized" and buffer and buffer.allocated and buffer.space != "ub":
+        yield cause, buffer
     elif cause == "dynamic-shared" or diagnosis in _OF_THE_GUARD:
         yield cause, finding.facts.get("kernel_line")
     elif cause in ("freed", "bad-handle") and finding.related:

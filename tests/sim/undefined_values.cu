@@ -60,9 +60,23 @@ __global__ void count_up(const int* limit, int* out) {
 SCENARIO(as_loop_bound) { count_up<<<1, 1>>>(Blank<int>(1), Device<int>(1)); }
 
 __global__ void count_key(const int* x, int key, int* out) {
-  if (x[threadIdx.x] == key) atomicAdd(out, 1);  // compared_with_argument: error unwritten
+  if (x[threadIdx.x] == key) atomicAdd(out, 1);  // compared_with_argument: error unwritten; one_compared_with_argument: error unwritten
 }
 SCENARIO(compared_with_argument) { count_key<<<1, 32>>>(Blank<int>(32), 4242, Device<int>(1)); }
+
+SCENARIO(one_compared_with_argument) {
+  count_key<<<1, 1>>>(Blank<int>(1), 4242, Device<int>(1));
+}
+
+__global__ void fold(float* out) {
+  __shared__ float slots[4];
+  slots[0] = 1;
+  const float spare = slots[1];
+  slots[0] += slots[2];  // on_several_lines: error unwritten
+  slots[0] += slots[3];
+  *out = gridDim.x == 1 ? slots[0] : spare;
+}
+SCENARIO(on_several_lines) { fold<<<1, 1>>>(Device<float>(1)); }
 
 __global__ void show(const int* x) {
   printf("%.0d", *x > 0 ? 1 : 0);  // printed: error unwritten
@@ -77,7 +91,7 @@ __global__ void two_reads(const int* used, const int* unused, int* out, bool bot
   const int b = *used;  // one_of_two: error unwritten
   *out = both ? a + b : b;
 }
-SCENARIO(one_of_two) { two_reads<<<1, 1>>>(Blank<int>(1), Blank<int>(1), Device<int>(1), false); }
+SCENARIO(one_of_two) { two_reads<<<1, 1>>>(Blank<int>(1), Blank<int>(2), Device<int>(1), false); }
 
 __global__ void accumulate(const float* in, float* out) {
   float sums[2] = {};
@@ -115,7 +129,7 @@ SCENARIO(last_of_many_launches) {
 }
 
 __global__ void tally(int* bins) {
-  atomicAdd(&bins[threadIdx.x % 4], 1);  // from_malloc: error unwritten-upload; from_new: error unwritten-upload; from_stack: error unwritten-upload; from_scalars: error unwritten-upload; half_cleared: error unwritten-upload
+  atomicAdd(&bins[threadIdx.x % 4], 1);  // from_malloc: error unwritten-upload; from_new: error unwritten-upload; from_stack: error unwritten-upload; from_scalars: error unwritten-upload; half_cleared: error unwritten-upload; from_pinned: error unwritten-upload
 }
 void tally_from(const int* host) {
   Blank<int> bins(8);
@@ -135,6 +149,12 @@ SCENARIO(from_scalars) {
   Blank<int> bins(4);
   cudaMemcpy(bins, &host, 16, cudaMemcpyHostToDevice);
   tally<<<1, 8>>>(bins);
+}
+SCENARIO(from_pinned) {
+  int* bins;
+  cudaMallocHost(&bins, 32);
+  tally_from(bins);
+  cudaFreeHost(bins);
 }
 SCENARIO(half_cleared) { tally_from((int*)memset(malloc(32), 0, 8)); }
 SCENARIO(filled_as_far_as_used) { tally_from((int*)memset(malloc(32), 0, 16)); }

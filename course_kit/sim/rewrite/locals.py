@@ -106,8 +106,8 @@ def watch_host_locals(unit: Unit, body: tuple[int, int]) -> None:
             if each.is_initialised or name in unit.words[each.name_at + 1 : end]:
                 continue
             if each.is_array:
-                has_rows = _dimensions(unit, each) > 1
-                is_watched = has_rows or _is_used_through_a_pointer(unit, name, end, scope_end)
+                is_unclear = _dimensions(unit, each) > 1 or scope_end - end > _LOOKAHEAD
+                is_watched = is_unclear or _is_used_through_a_pointer(unit, name, end, scope_end)
             else:
                 is_watched = _is_sent_to_device(unit, name, end, scope_end)
             if is_watched:

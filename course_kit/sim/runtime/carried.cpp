@@ -112,14 +112,15 @@ void carry_unwritten(Buffer* source, Address from, Buffer* destination, Address 
     carries = true;
   });
   forget_carried(to, bytes);
-  if (carries && (!source || !destination || destination->host_may_touch())) {
+  const bool is_upload = !source || source->space == Space::kPinned;
+  if (carries && (is_upload || !destination || destination->host_may_touch())) {
     const Address base = source ? source->base : block ? block->base : from;
     const Described described = source  ? describe(*source)
                                 : block ? block->described
                                         : Described{"", "host", bytes, 0};
     const bool has_results = source && (source->last_write || source->last_atomic);
-    const CarryingCopy carrying{to,      from,        base,      described,
-                                !source, has_results, copy.call, copy.pc};
+    const CarryingCopy carrying{to,        from,        base,      described,
+                                is_upload, has_results, copy.call, copy.pc};
     add_label(to, to + bytes, {nullptr, false, std::make_shared<CarryingCopy>(carrying)});
   }
   for (const Labelled& each : undefined) {

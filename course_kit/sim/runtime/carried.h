@@ -16,7 +16,7 @@ struct CarryingCopy {
   Address to, from;
   Address source_base;
   Described source;
-  bool is_upload;    // from the host's own memory
+  bool is_upload;    // from pageable or pinned memory
   bool has_results;  // whether a kernel had written any of the source
   const char* call;
   Pc pc;

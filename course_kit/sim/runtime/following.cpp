@@ -20,6 +20,8 @@ constexpr unsigned kHarmlessLaunches = 16, kHarmlessCopiesOfPadding = 4;
 constexpr unsigned kStoringLaunches = 256;
 // With more first reads than this in one launch, they are not told apart.
 constexpr size_t kReadsToldApart = 16;
+// Where few values are undefined, each is tried with several assortments: this many values in all.
+constexpr uint64_t kAssortedValues = 7;
 
 // All that a launch does, apart from the values that it stores.
 struct Conduct {
@@ -32,11 +34,13 @@ struct Conduct {
 struct alignas(64) Trial {
   uint64_t reads;  // by FirstRead::own_bit: those that are given the stand-in
   StandIn stand_in;
+  unsigned round;
   Conduct conduct;
   bool results_differ;
 };
 
 Snapshot snapshot;
+uint64_t stand_ins_made = 0;                    // in the running launch
 std::vector<FirstRead*> followed;               // in the running launch
 std::map<Buffer*, uint8_t*> holding_stand_ins;  // likewise, with a bit a byte
 
@@ -119,8 +123,8 @@ class Trials {
     return bits;
   }
 
-  Reached try_stand_in(uint64_t reads, StandIn stand_in) {
-    Trial& trial = shared_trial() = {reads, stand_in, {}, false};
+  Reached try_stand_in(uint64_t reads, StandIn stand_in, unsigned round) {
+    Trial& trial = shared_trial() = {reads, stand_in, round, {}, false};
     switch (snapshot.replay()) {
       case Snapshot::Ending::kNotStarted:
         return Reached::kUnknown;
@@ -146,19 +150,32 @@ class Trials {
   Reached try_stand_ins(uint64_t reads, Reached enough) {
     Reached gravest = Reached::kNothing;
     for (const StandIn stand_in : kOtherStandIns) {
-      const Reached reached = try_stand_in(reads, stand_in);
-      if (reached == Reached::kUnknown || reached >= enough) return reached;
-      gravest = std::max(gravest, reached);
+      const unsigned rounds = stand_in == StandIn::kAssorted ? assortments_ : 1;
+      for (unsigned round = 0; round < rounds; ++round) {
+        const Reached reached = try_stand_in(reads, stand_in, round);
+        if (reached == Reached::kUnknown || reached >= enough) return reached;
+        gravest = std::max(gravest, reached);
+      }
     }
     return gravest;
   }
 
-  // The reads that get that far by themselves, or all of them if it takes several.
+  // The reads that get that far by themselves. If there are none, as when one NaN hides another,
+  // as few as do so together.
   std::vector<FirstRead*> culprits(Reached reached) {
     std::vector<FirstRead*> found;
     if (open_.size() == 1 || open_.size() > kReadsToldApart) return open_;
     for (FirstRead* read : open_) {
       if (try_stand_ins(read->own_bit, reached) >= reached) found.push_back(read);
+    }
+    if (!found.empty()) return found;
+    uint64_t needed = bits_of(open_);
+    for (FirstRead* read : open_) {
+      if (try_stand_ins(needed & ~read->own_bit, reached) >= reached) {
+        needed &= ~read->own_bit;
+      } else {
+        found.push_back(read);
+      }
     }
     return found.empty() ? open_ : found;
   }
@@ -177,6 +194,7 @@ class Trials {
     }
   }
 
+  const unsigned assortments_ = (kAssortedValues - 1) / stand_ins_made + 1;
   const Conduct own_;
   std::vector<FirstRead*> open_;  // without a verdict
   bool strays_differ_ = false;
@@ -193,15 +211,19 @@ void stand_in_for(FirstRead& read, Address address, size_t bytes, Buffer* buffer
     if (work_was_lost() && followed.empty()) return;
     start_following(read);
   }
-  const bool is_tried = snapshot.is_replay() && shared_trial().reads & read.own_bit;
-  write_stand_in(is_tried ? shared_trial().stand_in : StandIn::kOwn, address, bytes, buffer);
+  ++stand_ins_made;
+  if (snapshot.is_replay() && shared_trial().reads & read.own_bit) {
+    write_stand_in(shared_trial().stand_in, shared_trial().round, address, bytes, buffer);
+  } else {
+    write_stand_in(StandIn::kOwn, 0, address, bytes, buffer);
+  }
   if (buffer && buffer->space != Space::kShared) {
     remember_stand_in(*buffer, address - buffer->base, bytes);
   }
 }
 
 void follow_undefined_values(const Launch& launch) {
-  if (followed.empty() && holding_stand_ins.empty()) return;
+  if (!stand_ins_made) return;
   take_back_stand_ins();
   if (snapshot.is_replay()) {
     Trial& trial = shared_trial();
@@ -216,6 +238,7 @@ void follow_undefined_values(const Launch& launch) {
     note("undefined-values-not-followed");
   }
   followed.clear();
+  stand_ins_made = 0;
 }
 
 }  // namespace ck

@@ -24,9 +24,10 @@ uint32_t scalar_argument(uint64_t number) {
 
 // What a kernel is likely to test a value against: its data, its arguments, and small numbers.
 // No two in a row are alike, so that one undefined value does not cancel another.
-uint32_t assorted_word(const Buffer* buffer) {
-  static Random random(0);
-  static uint32_t turn = 0, small = 0, previous = 0;
+uint32_t assorted_word(const Buffer* buffer, unsigned round) {
+  // A replay is a new process, so these start afresh in each.
+  static Random random(round);
+  static uint32_t turn = round, small = round / 3, previous = 0;
   uint32_t word = kPoison;
   if (turn % 3 == 0) word = scalar_argument(turn / 3);
   if (turn % 3 == 1 && buffer && buffer->size >= 4) {
@@ -39,12 +40,14 @@ uint32_t assorted_word(const Buffer* buffer) {
 
 }  // namespace
 
-void write_stand_in(StandIn stand_in, Address address, size_t bytes, const Buffer* buffer) {
+void write_stand_in(StandIn stand_in, unsigned round, Address address, size_t bytes,
+                    const Buffer* buffer) {
   char* const to = reinterpret_cast<char*>(address);
   if (byte_of(stand_in) >= 0) return void(memset(to, byte_of(stand_in), bytes));
   for (size_t at = 0; at < bytes; at += 4) {
     // An 8-byte read is as a rule of one number.
-    const uint32_t word = stand_in == StandIn::kOne ? bytes != 8 || at == 0 : assorted_word(buffer);
+    const uint32_t word =
+        stand_in == StandIn::kOne ? bytes != 8 || at == 0 : assorted_word(buffer, round);
     memcpy(to + at, &word, std::min(sizeof word, bytes - at));
   }
 }

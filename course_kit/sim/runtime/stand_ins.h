@@ -19,7 +19,8 @@ constexpr int byte_of(StandIn stand_in) {
   return kBytes[static_cast<int>(stand_in)];
 }
 
-// `buffer` is the one that holds the range, if any does.
-void write_stand_in(StandIn stand_in, Address address, size_t bytes, const Buffer* buffer);
+// `buffer` is the one that holds the range, if any does. Each `round` has another assortment.
+void write_stand_in(StandIn stand_in, unsigned round, Address address, size_t bytes,
+                    const Buffer* buffer);
 
 }  // namespace ck
