@@ -16,6 +16,8 @@ Facts = dict[str, Fact]
 
 _NEIGHBOURS = 8  # An index this near to the thread's own number reaches for one.
 _ELEMENT_SIZES = (2, 4, 8, 16)
+# A store to an array of something that is read from the same array.
+_STEP = re.compile(r"\b(\w+)\s*\[[^;=]*=[^;]*\b\1\s*\[")
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,9 @@ def _if_variable_ended(finding: Finding, evidence: Evidence) -> Finding | None:
     facts, place = finding.facts, finding.place
     if facts.get("then") != place.line or "now" not in facts:
         return None
-    is_symbol = "Symbol" in str(facts["call"])
-    argument = int(finding.sides[0].action == "read") * (2 if "2D" in str(facts["call"]) else 1)
-    if is_symbol and ("ToSymbol" in str(facts["call"])) != bool(argument):
-        return None
+    call, is_source = str(facts["call"]), finding.sides[0].action == "read"
+    # The destination comes first, after a node's four arguments. A pitch may follow it.
+    argument = 4 * ("Node1D" in call) + is_source * (2 if "2D" in call else 1)
     name = Scopes(evidence.text_of(place)).ended_variable(place.line, argument, int(facts["now"]))
     return replace(finding, facts={**facts, "name": name}) if name else None
 
@@ -95,7 +96,9 @@ def _overrun(finding: Finding, evidence: Evidence) -> Facts | None:
     if not launch.is_flat:
         return {**facts, "diagnosis": "spare-rows"} if elements <= index < threads else None
     number = side.block[0] * launch.block[0] + side.thread[0]
-    if number < elements and 0 < abs(index - number) <= _NEIGHBOURS:
+    # In a short buffer, any index is near.
+    reach = _NEIGHBOURS if elements >= 8 * _NEIGHBOURS else 1
+    if number < elements and 0 < abs(index - number) <= reach:
         return {"diagnosis": "neighbour", "step": index - number}
     if index == number and finding.count >= threads - elements:
         return {**facts, "diagnosis": "spare-threads"}
@@ -144,7 +147,8 @@ def _copy_overrun(finding: Finding, evidence: Evidence) -> Facts | None:
 def _misaligned(finding: Finding, evidence: Evidence) -> Facts | None:
     alignment = int(finding.facts.get("alignment", 0))
     is_at_an_element = alignment and finding.offset is not None and finding.offset % alignment == 0
-    return {"diagnosis": "misaligned-view"} if is_at_an_element else None
+    is_global = finding.buffer and finding.buffer.space == "global"
+    return {"diagnosis": "misaligned-view"} if is_at_an_element and is_global else None
 
 
 def _unwritten(finding: Finding, evidence: Evidence) -> Facts | None:
@@ -192,7 +196,8 @@ def _race_between_threads(finding: Finding, evidence: Evidence) -> Facts | None:
         writers = {side.place for side in finding.sides if side.action == "write"}
         if writers <= evidence.lost_updates:
             return {"diagnosis": "lost-update"}
-    if finding.cause == "race-in-warp" and "read" in actions:
+    stores = (side.place.text for side in finding.sides if side.action == "write")
+    if finding.cause == "race-in-warp" and "read" in actions and any(map(_STEP.search, stores)):
         words = re.sub(r"//.*", "", evidence.text_of(finding.place))
         return {"diagnosis": "lockstep"} if re.search(r"\bvolatile\b", words) else None
     return None

@@ -164,6 +164,46 @@ __global__ void split(int* out) {
 }
 SCENARIO(barrier_in_a_branch) { split<<<1, 64>>>(Device<int>(64)); }
 
+__global__ void fill_both(int* a, int* b) {
+  *a = 1;
+  *b = 2;
+}
+SCENARIO(one_wait_for_two_results) {
+  int *a, *b;
+  cudaMallocManaged(&a, 4);
+  cudaMallocManaged(&b, 4);
+  fill_both<<<1, 1>>>(a, b);
+  EXPECT(*a == 1);
+  EXPECT(*b == 2);
+  cudaFree(a);
+  cudaFree(b);
+}
+
+__device__ int message, is_sent;
+__global__ void pass_message(int* out, bool fences) {
+  if (blockIdx.x == 0) {
+    message = 7;
+    __threadfence();
+    atomicExch(&is_sent, 1);
+    return;
+  }
+  while (!atomicAdd(&is_sent, 0)) {
+  }
+  if (fences) __threadfence();
+  *out = message;
+}
+SCENARIO(reader_without_fence) { pass_message<<<2, 1>>>(Device<int>(1), false); }
+SCENARIO(reader_with_fence) { pass_message<<<2, 1>>>(Device<int>(1), true); }
+
+__global__ void reuse_after_all_have_read(int* x, int* arrived) {
+  x[1 + blockIdx.x] = x[0];
+  __threadfence();
+  if (atomicAdd(arrived, 1) != gridDim.x - 1) return;
+  __threadfence();
+  x[0] = 1;
+}
+SCENARIO(many_readers) { reuse_after_all_have_read<<<4, 1>>>(Device<int>(5), Device<int>(1)); }
+
 SCENARIO(failed_allocation) {
   float *x, *y, host[4] = {};
   cudaMalloc(&y, 16);

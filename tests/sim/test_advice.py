@@ -37,6 +37,7 @@ ADVICE = [
     ("plain_counter", "lost-update", "`atomicAdd`"),
     ("one_barrier_for_two_tiles", None, "call `__syncthreads()` between them"),
     ("barrier_in_a_branch", None, "different barriers"),
+    ("one_wait_for_two_results", None, "`cudaDeviceSynchronize()`"),
     ("failed_allocation", None, "This buffer alone is larger"),
     ("freed_after_reset", "after-reset", "destroys every stream"),
 ]
@@ -63,9 +64,19 @@ def test_fills_of_a_byte_that_are_meant_get_no_finding():
     assert simulate(MISTAKES, arguments=("memsets_that_are_meant",)).report.findings == ()
 
 
-def test_only_a_program_with_several_host_threads_is_told_that_they_count_as_one():
-    assert simulate(MISTAKES, arguments=("two_host_threads",)).report.notes == ("host-threads",)
-    assert simulate(MISTAKES, arguments=("no_guard",)).report.notes == ()
+@pytest.mark.parametrize(
+    ("name", "notes"),
+    [
+        ("two_host_threads", ("host-threads",)),
+        ("reader_without_fence", ("no-fence-after-atomic",)),
+        ("reader_with_fence", ()),
+        ("many_readers", ("many-readers",)),
+    ],
+)
+def test_what_cannot_be_checked_gets_a_note_where_it_is_used(name, notes):
+    report = simulate(MISTAKES, arguments=(name,)).report
+
+    assert (report.findings, report.notes) == ((), notes)
 
 
 WAITS_FOR_THE_HOST = """

@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <string>
 
+#include "records.h"
+
 namespace ck {
 namespace {
 
@@ -14,7 +16,10 @@ FILE* host_stdout = stdout;
 ssize_t hold(void*, const char* text, size_t bytes) {
   held.append(text, bytes);
   digest = digest * 31 + std::hash<std::string_view>{}({text, bytes});
-  if (held.size() > kHeldBytes) flush_device_output();
+  if (held.size() > kHeldBytes) {
+    note("printf-buffer");
+    flush_device_output();
+  }
   return bytes;
 }
 

@@ -3,6 +3,7 @@
 #include <bitset>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "order.h"
 #include "streams.h"
@@ -29,14 +30,25 @@ void forget_settled() {
   }
 }
 
+using FootprintPage = std::bitset<Footprint::kPageBytes>;
+
+FootprintPage& page_of(Address base, size_t number, Access reader) {
+  // One block's threads come one after another, and read the same page.
+  static std::tuple<Address, size_t, Tick, Pc> latest;
+  static FootprintPage* page = nullptr;
+  const std::tuple now{base, number, reader.tick(), reader.pc()};
+  if (std::exchange(latest, now) == now) return *page;
+  const std::tuple key{base, origin_of(reader.tick()).operation->start, reader.pc()};
+  const auto [entry, is_new] = footprints.try_emplace(key, Footprint{reader, {}});
+  if (is_new) forget_settled();
+  return *(page = &entry->second.pages[number]);
+}
+
 }  // namespace
 
 void remember_displaced_reader(const Buffer& buffer, size_t cell, Access reader) {
-  const std::tuple key{buffer.base, origin_of(reader.tick()).operation->start, reader.pc()};
-  const auto [entry, is_new] = footprints.try_emplace(key, Footprint{reader, {}});
-  if (is_new) forget_settled();
   const size_t offset = cell << buffer.shadow.shift;
-  auto& page = entry->second.pages[offset / Footprint::kPageBytes];
+  FootprintPage& page = page_of(buffer.base, offset / Footprint::kPageBytes, reader);
   for (size_t i = 0; i < size_t{1} << buffer.shadow.shift; ++i) {
     page[offset % Footprint::kPageBytes + i] = true;
   }

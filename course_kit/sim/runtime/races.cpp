@@ -65,11 +65,13 @@ bool follows_atomics_at(Address address) {
          std::find(pooled.begin(), pooled.end(), address) != pooled.end();
 }
 
-// For a second reader that is ordered before the running thread. If it took a fence to do that, a
-// third reader, of which there is no record, need not be.
-bool may_have_had_more_readers(Access second) {
-  return second.bits >= std::max(running.launch_from, running.launch_ordered_before) &&
-         !second.atomic() && running.block->has_ties && !running.block->ran_at(second.bits);
+// For two readers that are both ordered before the running thread. If it took a fence to do that,
+// a third, of which there is no record, need not be.
+bool may_have_had_more_readers(Access first, Access second) {
+  const uint64_t from = std::max(running.launch_from, running.launch_ordered_before);
+  const Block& block = *running.block;
+  return block.has_ties && std::min(first.bits, second.bits) >= from && !first.atomic() &&
+         !second.atomic() && !(block.ran_at(first.bits) && block.ran_at(second.bits));
 }
 
 // A conflict with a reader comes first: it is an error whatever value is written.
@@ -102,7 +104,9 @@ Conflict find_conflict(Buffer& buffer, size_t offset, size_t bytes, Action actio
         return found;
       }
     }
-    if (action == Action::kWrite && may_have_had_more_readers(second)) note("many-readers");
+    if (action == Action::kWrite && may_have_had_more_readers(shadow.readers[cell], second)) {
+      note("many-readers");
+    }
   }
   return with_writer;
 }
