@@ -116,7 +116,8 @@ def _compose(
         return first_that_fits((entry[name] for entry in entries if name in entry), context)
 
     def caption(index: int) -> str:
-        own = next((entry["sides"] for entry in entries if "sides" in entry), [])[index : index + 1]
+        captions = (entry["sides"] for entry in entries if "sides" in entry)
+        own = list(next(captions, ()))[index : index + 1]
         return first_that_fits([*own, entries[-1]["side"]], {**context, "side": actors[index]})
 
     return Explanation(
