@@ -204,6 +204,28 @@ __global__ void reuse_after_all_have_read(int* x, int* arrived) {
 }
 SCENARIO(many_readers) { reuse_after_all_have_read<<<4, 1>>>(Device<int>(5), Device<int>(1)); }
 
+__global__ void reuse_within_lanes(int* x, unsigned mask) {
+  x[1 + threadIdx.x] = x[0];
+  __syncwarp(mask);
+  if (threadIdx.x == 0) x[0] = 1;
+}
+__global__ void reuse_within_half(int* x) {
+  if (threadIdx.x >= 16) return __syncwarp(0xFFFF0000);
+  x[1 + threadIdx.x] = x[0];
+  __syncwarp(0xFFFF);
+  if (threadIdx.x == 0) x[0] = 1;
+}
+SCENARIO(readers_in_a_whole_warp) { reuse_within_lanes<<<1, 32>>>(Device<int>(33), ~0u); }
+SCENARIO(readers_in_half_a_warp) { reuse_within_half<<<1, 32>>>(Device<int>(33)); }
+
+struct Shape {
+  __host__ __device__ virtual int corners() const { return 0; }
+};
+__global__ void count_corners(const Shape* shape, Shape copy, int* out) {
+  *out = (shape ? shape : &copy)->corners();
+}
+SCENARIO(virtual_call_on_an_argument) { count_corners<<<1, 1>>>(nullptr, Shape(), Device<int>(1)); }
+
 SCENARIO(failed_allocation) {
   float *x, *y, host[4] = {};
   cudaMalloc(&y, 16);

@@ -38,6 +38,7 @@ ADVICE = [
     ("one_barrier_for_two_tiles", None, "call `__syncthreads()` between them"),
     ("barrier_in_a_branch", None, "different barriers"),
     ("one_wait_for_two_results", None, "`cudaDeviceSynchronize()`"),
+    ("virtual_call_on_an_argument", None, "virtual"),
     ("failed_allocation", None, "This buffer alone is larger"),
     ("freed_after_reset", "after-reset", "destroys every stream"),
 ]
@@ -71,6 +72,8 @@ def test_fills_of_a_byte_that_are_meant_get_no_finding():
         ("reader_without_fence", ("no-fence-after-atomic",)),
         ("reader_with_fence", ()),
         ("many_readers", ("many-readers",)),
+        ("readers_in_half_a_warp", ("many-readers",)),
+        ("readers_in_a_whole_warp", ()),
     ],
 )
 def test_what_cannot_be_checked_gets_a_note_where_it_is_used(name, notes):

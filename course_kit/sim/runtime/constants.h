@@ -13,6 +13,7 @@ struct Constant {
 };
 
 // The named constant that holds this address of the program, or else the string that starts there.
+// Empty for a table of virtual functions, which host_code.h sees to.
 Constant constant_at(Address address);
 
 }  // namespace ck

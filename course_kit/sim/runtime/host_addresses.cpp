@@ -11,6 +11,10 @@ namespace {
 
 // Copies of bulk data are not searched to their end.
 constexpr size_t kMaxRevealedBytes = 1024;
+// A struct or a table of pointers. In more than this, some number would look like an address.
+constexpr size_t kMaxSentBytes = 256, kMaxSentConstants = 64;
+
+auto& sent_constants = *new std::vector<Constant>;
 
 template <class Visit>
 void for_each_address(const void* values, size_t bytes, Visit visit) {
@@ -23,7 +27,7 @@ void for_each_address(const void* values, size_t bytes, Visit visit) {
 
 }  // namespace
 
-HostAddresses::HostAddresses(const void* arguments, size_t bytes) {
+HostAddresses::HostAddresses(const void* arguments, size_t bytes) : constants_(sent_constants) {
   for_each_address(arguments, bytes, [&](Address address) {
     if (program_image.device_may_read(address)) constants_.push_back(constant_at(address));
     if (const Buffer* variable = symbol_at(address)) variables_.push_back(variable);
@@ -44,6 +48,15 @@ const Buffer* symbol_at(Address address) {
   const Buffer* buffer = arena.at(address);
   if (!buffer || !buffer->is_variable || !buffer->contains(address, 1)) return nullptr;
   return buffer->host_may_touch() || buffer->is_revealed ? nullptr : buffer;
+}
+
+void note_sent_addresses(const void* values, size_t bytes) {
+  if (!settings.sanitize || bytes > kMaxSentBytes) return;
+  for_each_address(values, bytes, [](Address address) {
+    if (sent_constants.size() < kMaxSentConstants && program_image.device_may_read(address)) {
+      sent_constants.push_back(constant_at(address));
+    }
+  });
 }
 
 void reveal_addresses(const void* values, size_t bytes) {

@@ -65,13 +65,15 @@ bool follows_atomics_at(Address address) {
          std::find(pooled.begin(), pooled.end(), address) != pooled.end();
 }
 
-// For two readers that are both ordered before the running thread. If it took a fence to do that,
-// a third, of which there is no record, need not be.
+// For two readers that are both ordered before the running thread. If it took a fence or a sync of
+// some lanes to do that, a third, of which there is no record, need not be.
 bool may_have_had_more_readers(Access first, Access second) {
   const uint64_t from = std::max(running.launch_from, running.launch_ordered_before);
+  if (std::min(first.bits, second.bits) < from || first.atomic() || second.atomic()) return false;
   const Block& block = *running.block;
-  return block.has_ties && std::min(first.bits, second.bits) >= from && !first.atomic() &&
-         !second.atomic() && !(block.ran_at(first.bits) && block.ran_at(second.bits));
+  if (!block.ran_at(first.bits) || !block.ran_at(second.bits)) return block.has_ties;
+  return block.has_meetings && second.bits >= running.barrier_from &&
+         !running_warp().heard.empty() && second.tick() >= running_warp().met_at;
 }
 
 // A conflict with a reader comes first: it is an error whatever value is written.

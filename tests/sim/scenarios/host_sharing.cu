@@ -95,6 +95,16 @@ SCENARIO(host_constant_past_its_start) {
   pick<<<1, 1>>>(kPrimes, out);
 }
 
+__global__ void spell(const char** words, char* out) {
+  *out = words[1][2];  // string_in_a_copied_table finds host-variable
+}
+SCENARIO(string_in_a_copied_table) {
+  const char* words[] = {"even", "odd"};
+  Device<const char*> table(2);
+  cudaMemcpy(table, words, sizeof words, cudaMemcpyHostToDevice);
+  spell<<<1, 1>>>(table, Device<char>(1));
+}
+
 void read_in_three_streams(bool waits_for_all) {
   Device<int> table(4), out(3);
   cudaStream_t streams[3];
