@@ -79,11 +79,15 @@ def note_foreign_write(storage: torch.UntypedStorage) -> None:
     tag.blank = not tag.stored.all()
 
 
+def poison_word(width: int) -> int:
+    return POISON * 0x0001_0001_0001_0001 % (1 << 8 * width)
+
+
 def is_poison(bits: NDArray[Any], index: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Which of these unsigned integers, read at these indices, hold the pattern."""
     if bits.itemsize == 1:
         return np.asarray(bits == np.where(index & 1, POISON >> 8, POISON & 0xFF))
-    return np.asarray(bits == POISON * 0x0001_0001_0001_0001 % (1 << 8 * bits.itemsize))
+    return np.asarray(bits == poison_word(bits.itemsize))
 
 
 def tensors_in(values: Any) -> list[torch.Tensor]:

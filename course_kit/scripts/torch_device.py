@@ -22,6 +22,7 @@ from course_kit.scripts.tags import (
     tensors_in,
 )
 from course_kit.scripts.torch_autocast import autocast
+from course_kit.scripts.torch_unwritten import follow
 
 Function = Callable[..., Any]
 DEVICE_NAME = re.compile(r"(cuda|musa|npu)(?::(\d+))?")
@@ -182,6 +183,8 @@ class PretendDevice(Poisoning):
         moved = super().call(torch.Tensor.to, "to", (tensor, *args), kwargs)
         if moved is tensor and device != _tag(tensor).device:
             moved = super().call(torch.Tensor.clone, "clone", (tensor,), {})
+        if device != "cpu" and _tag(tensor).device != "cpu":
+            _saturate(tensor, moved)
         if moved is not tensor:
             _place(moved, device).allocated = user_line_if_any()
         return moved
@@ -205,6 +208,10 @@ class PretendDevice(Poisoning):
         if device != "cpu" and name in ACCUMULATING and "out" not in kwargs:
             func = _in_float32(func, {each.dtype for each in tensors_in((args, *kwargs.values()))})
         result = super().call(func, name, args, kwargs)
+        if any(tag.blank for tag in tags):
+            follow(name, inputs, tensors_in(result))
+        if device != "cpu" and name in ("int", "long", "type") and inputs:
+            _saturate(inputs[0], result)
         if name in ("tensor", "as_tensor") and inputs and result is inputs[0]:
             return self._move(result, device, (), {})
         for tensor in tensors_in(result):
@@ -246,6 +253,16 @@ def _in_float32(func: Function, dtypes: set[torch.dtype]) -> Function:
     return lambda *args, **kwargs: func(
         *map(wide, args), **{name: wide(value) for name, value in kwargs.items()}
     ).to(*dtypes)
+
+
+def _saturate(source: torch.Tensor, cast: Any) -> None:
+    """The host turns a float that is out of range into the most negative integer."""
+    if source.is_floating_point() and getattr(cast, "dtype", None) in (torch.int32, torch.int64):
+        limits, exact = torch.iinfo(cast.dtype), source.detach().double()
+        cast.masked_fill_(exact >= limits.max, limits.max)
+        cast.masked_fill_(exact <= limits.min, limits.min)
+        if cast.dtype == torch.int32 and source.dtype != torch.float64:
+            cast.masked_fill_(source.isnan(), 0)
 
 
 def _take_device(args: Any, kwargs: dict[str, Any]) -> tuple[str | None, Any, dict[str, Any]]:

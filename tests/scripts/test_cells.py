@@ -69,6 +69,12 @@ def test_fault_stops_the_cell_and_points_into_the_kernel_s_cell(cell):
     assert "went on" not in shown
 
 
+def test_torch_s_use_of_unwritten_output_stops_the_cell(cell):
+    error, shown = cell("y = torch.empty_like(x)\nfill[(1,)](y, 3)\ny.sum()")
+
+    assert (error, "`sum` uses 1 element that nothing has written" in shown) == ("Stop", True)
+
+
 def test_block_that_is_meant_to_fail_must_fail(cell):
     block = "with course_kit.simulate(expect='out-of-bounds') as run:\n    fill[(1,)](x, {})\n"
 

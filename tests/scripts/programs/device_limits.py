@@ -55,6 +55,7 @@ def case_casts_to_integers_saturate():
         out = on_device([0] * 8, dtype)
         cast[(1,)](x, out)
         assert out.tolist() == expected
+        assert dtype.itemsize < 4 or x.to(dtype).tolist() == expected
 
 
 def case_nans_ties_and_remainders():

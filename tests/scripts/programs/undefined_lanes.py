@@ -129,6 +129,18 @@ def case_unwritten_memory_is_an_error_only_where_it_is_used():
     assert [finding.severity for finding in Session.active.findings] == ["warning", "error"]
 
 
+def case_torch_uses_output_that_the_grid_left_out():
+    @triton.jit
+    def fill(out):
+        tl.store(out + tl.arange(0, 4), 1.0)
+
+    out = torch.empty(6, device="cuda")
+    fill[(1,)](out)
+    assert (out * 2)[:4].sum() == 8
+    assert torch.where(ramp(6) < 5, out, 0).sum() == 4
+    (out.cpu() - 1).abs().max()  # FINDS torch-unwritten
+
+
 def case_bytes_that_torch_wrote_in_part():
     @triton.jit
     def count(flags, out, start):

@@ -1,0 +1,51 @@
+"""Unwritten memory that torch's own operations use, such as output that a kernel left out."""
+
+import re
+
+import torch
+
+from course_kit.findings import Finding, Side
+from course_kit.scripts.session import Session, user_line_if_any
+from course_kit.scripts.tags import poison_word, tag_of
+
+# With a result of one element, these have thrown no lane away.
+USES_EVERY_ELEMENT = re.compile(
+    r"item|__(bool|int|float|index)__|equal|allclose|sum|mean|prod|norm|var|std|dot|a?(max|min)"
+    r"|arg(max|min)"
+)
+COMPARISONS = ("isclose", "__eq__", "eq")
+CAUSE = "torch-unwritten"
+BITS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
+
+
+def _may_show_poison(tensor: torch.Tensor) -> bool:
+    """A narrow integer can equal the poison by chance."""
+    return tensor.element_size() in ((2, 4, 8) if tensor.is_floating_point() else (4, 8))
+
+
+def follow(name: str, inputs: list[torch.Tensor], results: list[torch.Tensor]) -> None:
+    """Report a use of poison, or else expect it in the results: arithmetic keeps a NaN's bits."""
+    blank = [t for t in inputs if tag_of(t.untyped_storage()).blank and _may_show_poison(t)]
+    if not blank:
+        return
+    single = all(result.numel() == 1 for result in results)
+    if name in COMPARISONS or (single and USES_EVERY_ELEMENT.fullmatch(name)):
+        for tensor in blank:
+            _report(name, tensor)
+        return
+    for result in filter(_may_show_poison, results):
+        tag_of(result.untyped_storage()).blank = True
+
+
+def _report(name: str, tensor: torch.Tensor) -> None:
+    session, line, width = Session.active, user_line_if_any(), tensor.element_size()
+    if not (session and session.sanitize and line) or tensor.is_meta or tensor.is_complex():
+        return
+    if any(each.severity == "error" and each.cause != CAUSE for each in session.findings):
+        return  # That fault may well be why the memory was left unwritten.
+    if count := int((tensor.detach().view(BITS[width]) == poison_word(width)).sum()):
+        facts: dict[str, str | int] = {"operation": name.strip("_"), "unwritten": count}
+        side = Side(session.place(*line), "read")
+        with session.around_launch(session):  # A cell shows its findings as they are made.
+            session.looks_for("uninitialized")
+            session.add(Finding("uninitialized", CAUSE, (side,), facts=facts))
