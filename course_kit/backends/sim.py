@@ -35,10 +35,19 @@ class Simulator:
 
     def run(self, executable: Executable, options: RunOptions, console: Console) -> Report:
         if executable.program.language != "python":
-            return execute(executable, options, console)
+            return _claiming_no_more_than_checked(execute(executable, options, console), executable)
         from course_kit.scripts import simulated
 
         return simulated.run(executable, options, console)
+
+
+def _claiming_no_more_than_checked(report: Report, executable: Executable) -> Report:
+    # The program says what built it, which need not be on this machine.
+    if not report.checked or b"clang version" not in executable.path.read_bytes():
+        return report
+    from course_kit.sim.clang_gaps import without_gaps
+
+    return without_gaps(report, executable)
 
 
 BACKEND = Simulator()

@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass, replace
 
 from course_kit.findings import Fact, Finding, Index, Place
+from course_kit.sim.overflow import overflowed_index
 from course_kit.sim.scopes import Scopes
 from course_kit.source import Program
 
@@ -77,6 +78,8 @@ def _lacks_sizeof(finding: Finding) -> bool:
 
 def _overrun(finding: Finding, evidence: Evidence) -> Facts | None:
     buffer, offset, size = finding.buffer, finding.offset, finding.size
+    if overflow := overflowed_index(finding, evidence.text_of(finding.place)):
+        return overflow
     if "pitch" in finding.facts:
         return {"diagnosis": "past-pitched-rows"}
     if not buffer or offset is None or not size or offset % size:

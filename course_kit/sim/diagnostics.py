@@ -27,6 +27,10 @@ _NEEDS_REALS = (
     "error: device code has '{0}' only for arguments that are all float or all double. "
     "Convert them, write 1.0f for 1 or 1.0, or call {0}f"
 )
+_VECTOR_ATOMIC = re.compile(r"deleted function .(?:void )?atomicAdd")
+_NEEDS_SM_90 = (
+    "error: atomicAdd takes a float2 or a float4 only from sm_90 on. Add each member by itself"
+)
 _MOST_MESSAGES = 12
 _LONGEST_MESSAGE = 400
 
@@ -65,6 +69,8 @@ def _cause_in_the_rewriting(message: re.Match[str], rewritten: Sequence[Path]) -
     """The user's mistake, if that is what made one of the rewriter's own calls fail."""
     if function := _ONLY_FOR_REALS.search(message["text"]):
         return _NEEDS_REALS.format(function[1])
+    if _VECTOR_ATOMIC.search(message["text"]):
+        return _NEEDS_SM_90
     return _NEEDS_CONSTANT_SIZE if _is_about_a_variable_size(message, rewritten) else ""
 
 

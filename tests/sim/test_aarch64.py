@@ -28,6 +28,7 @@ CHOSEN = {
     *("lock_with_fences", "last_block_without_fence", "grid_barrier_by_hand"),
     *("past_end", "freed", "host_stack", "shared_index", "local_in_helper", "misaligned_int"),
     *("memcpy_in_kernel", "leak", "barrier_in_a_helper", "mask_too_wide", "lock_never_released"),
+    *("over_the_bounds", "deep_recursion", "remainder_by_zero"),
 }
 
 

@@ -64,7 +64,7 @@ def _is_one_plain_function(unit: Unit, declarations: Sequence[Function]) -> bool
     signature = unit.words[first.parameters : unit.past(first.parameters) + 1]
     # A variable may have the same name, and so may a function of the library.
     return (
-        {"...", "noexcept"}.isdisjoint(signature)
+        {"...", "noexcept", "="}.isdisjoint(signature)
         and len(declarations) <= 2
         and not any(each.is_member for each in declarations)
         and sum(may_declare(unit, at) for at in unit.places(first.name)) <= len(declarations)

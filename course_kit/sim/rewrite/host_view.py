@@ -5,9 +5,10 @@ device's reading, and puts in the host's wherever the two differ. A constant or 
 differs is kept twice, and host code is given its own under another name.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from course_kit.errors import UnsupportedError
 from course_kit.sim.rewrite.declarators import declarators
@@ -27,7 +28,7 @@ class Declaration(NamedTuple):
     last: int
     names: tuple[str, ...]
     function: Function | None = None
-    is_field: bool = False
+    kind: Literal["class", "field", "other"] = "other"
 
     def words(self, unit: Unit) -> list[str]:
         return unit.words[self.first : self.last + 1]
@@ -47,15 +48,15 @@ class _Merger:
 
     def merged(self) -> str:
         device = self._device
-        # By the scope's name: the declaration that both readings had last.
-        latest: dict[str, Declaration] = {}
+        added_up_to = -1
         for key, hosts in self._on_host.items():
             devices = self._on_device.get(key)
-            if devices is None:
-                self._add(key, hosts, latest.get(key[1]))
+            if hosts.last <= added_up_to or (devices and hosts.kind == "class"):
                 continue
-            latest[key[1]] = devices
-            if not self._renamed.isdisjoint(hosts.names):
+            if devices is None:
+                self._add(key, hosts)
+                added_up_to = hosts.last
+            elif not self._renamed.isdisjoint(hosts.names):
                 device.insert_after(devices.last, self._copy(hosts.first, hosts.last, devices.last))
             elif self._differ(hosts, devices):
                 self._reconcile(key, hosts, devices)
@@ -69,38 +70,35 @@ class _Merger:
         return {
             name
             for key, hosts in self._on_host.items()
-            if key in self._on_device and self._can_be_kept_twice(hosts)
+            if key in self._on_device and self._can_be_kept_twice(hosts, self._on_device[key])
             if self._differ(hosts, self._on_device[key])
             for name in hosts.names
         }
 
-    def _can_be_kept_twice(self, declaration: Declaration) -> bool:
-        words = declaration.words(self._host)
-        if function := declaration.function:
+    def _can_be_kept_twice(self, hosts: Declaration, devices: Declaration) -> bool:
+        words = hosts.words(self._host)
+        if (function := hosts.function) and devices.function:
             is_special = function.name == "operator" or function.name_at == function.start + 1
-            return "constexpr" in function.specifiers and not is_special
-        is_constant = not _KEPT_TWICE.isdisjoint(words[:3]) and not declaration.is_field
+            changes_side = function.on_host and not devices.function.on_host
+            return ("constexpr" in function.specifiers or changes_side) and not is_special
+        is_constant = not _KEPT_TWICE.isdisjoint(words[:3]) and hosts.kind == "other"
         return is_constant and VARIABLE_MARKERS.isdisjoint(words)
 
-    def _add(self, key: Key, hosts: Declaration, previous: Declaration | None) -> None:
+    def _add(self, key: Key, hosts: Declaration) -> None:
         """One that only the host's reading has."""
         device = self._device
-        if hosts.is_field:
-            return self._check_class(key[1], hosts)
-        if self._host.word(self._host.enclosing(hosts.first) - 1) != key[1] and key[1]:
-            return None
-        if previous:
-            device.insert_after(previous.last, self._copy(hosts.first, hosts.last, previous.last))
-        elif not key[1] and device.words:
-            device.insert_before(0, self._copy(hosts.first, hosts.last, 0))
-        elif following := next((v for k, v in self._on_device.items() if k[1] == key[1]), None):
-            copy = self._copy(hosts.first, hosts.last, following.first)
-            device.insert_before(following.first, copy)
-        return None
+        if hosts.kind == "field" and not self._check_class(key[1], hosts):
+            return
+        stretch, line = self._host.stretch_of(hosts.last)
+        following = _first_token_after(device, stretch.quoted_file, line)
+        if following < len(device.words):
+            device.insert_before(following, self._copy(hosts.first, hosts.last, following))
+        elif following:
+            device.insert_after(following - 1, self._copy(hosts.first, hosts.last, following - 1))
 
     def _reconcile(self, key: Key, hosts: Declaration, devices: Declaration) -> None:
         device, function = self._device, devices.function
-        if hosts.is_field:
+        if hosts.kind == "field":
             if self._check_class(key[1], hosts):
                 self._replace(hosts, devices)
         elif function is None:
@@ -152,6 +150,18 @@ class _Merger:
         return "".join(parts)
 
 
+def _first_token_after(unit: Unit, quoted_file: str, line: int) -> int:
+    offset = len(unit.text)
+    for stretch in unit.stretches:
+        if stretch.quoted_file == quoted_file:
+            lines = unit.text[stretch.start : stretch.end].split("\n")
+            kept = lines[: max(line + 1 - stretch.line, 0)]
+            offset = stretch.start + sum(len(each) + 1 for each in kept)
+            if len(kept) < len(lines):
+                break
+    return bisect_left(unit.tokens, offset, key=lambda token: token.start)
+
+
 def _around(whole: Declaration, holes: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     firsts = [whole.first, *(closing + 1 for _, closing in holes)]
     return zip(firsts, [*(opening - 1 for opening, _ in holes), whole.last], strict=True)
@@ -171,8 +181,13 @@ def _declarations(unit: Unit) -> Iterator[tuple[Key, Declaration]]:
         words = unit.words[start:end]
         is_field = is_member and {"static", "typedef", "using", "enum"}.isdisjoint(words[:2])
         defines_class = "{" in words and not _CLASSES.isdisjoint(words[: words.index("{")])
-        if not defines_class and (names := _names(unit, start, end)):
-            declarations.append(Declaration(start, end, names, None, is_field))
+        if defines_class and words[0] != "enum":
+            name = _scope_name(unit, start + words.index("{") + 1)
+            declarations.append(Declaration(start, end, (name,), None, "class"))
+        elif names := _names(unit, start, end):
+            declarations.append(
+                Declaration(start, end, names, None, "field" if is_field else "other")
+            )
     seen: Counter[tuple[str, str]] = Counter()
     for each in sorted(declarations, key=lambda each: each.first):
         name = each.names[0]

@@ -38,7 +38,7 @@ REAL_ONLY = frozenset(
     """
     sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh erf
     erfc ceil floor trunc round rint nearbyint lround lrint fabs fmax fmin fmod atan2 hypot fdim
-    remainder fma
+    remainder fma asinh acosh atanh lgamma tgamma llround llrint nextafter
     """.split()  # noqa: SIM905
 )
 
@@ -46,10 +46,10 @@ _NUMBER = "(?:float|double|u?int|u?ll|longlong|[hl][io]int|hiloint)"
 DEVICE_CALL = re.compile(
     rf"""
     atomic(?:Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(?:_block|_system)?
-  | clock64 | fdividef | r?norm[34]df? | rhypotf? | __ck__\w+f
+  | clock64 | fdividef | r?norm[34]df? | rhypotf? | h2?(?:exp|log|r?sqrt|sin|cos|rcp) | __ck__\w+f
   | __(?: sync(?:threads|warp)\w* | threadfence\w* | \w+_sync | activemask | nanosleep | trap
         | ld(?:g|c[agsv]|lu) | (?:popc|clz|ffs|brev)(?:ll)? | u?mul(?:24|hi|64hi) | u?sad
-        | byte_perm | funnelshift_\w+ | dp4a | fdividef | saturatef
+        | hfma2? | u?rhadd | fns | byte_perm | funnelshift_\w+ | dp4a | fdividef | saturatef
         | [fd](?:add|sub|mul|div|rcp|r?sqrt|maf?)_r[nzud]
         | {_NUMBER}(?:2|_as_){_NUMBER}(?:_r[nzud])? )
     """,
@@ -79,7 +79,6 @@ TAKE_A_LOCATION = {"cudaMemPrefetchAsync": 2, "cudaMemAdvise": 3}
 
 NEED_SM_80 = frozenset(
     {f"__reduce_{name}_sync" for name in ("add", "min", "max", "and", "or", "xor")}
-    | {"__hfma_relu", "__hfma2_relu"}
 )
 MISSING_ON_MP_22 = frozenset({"hexp2", "hsin", "htrunc"})
 

@@ -10,43 +10,60 @@ from course_kit.sim.rewrite.unit import Unit
 
 def refuse_missing(unit: Unit, codes: Sequence[Code], chip: Chip, headers: Set[str] | None) -> None:
     """`headers` are all those of the system that the file includes, if that is known."""
-
-    def uses(names: Set[str], *, on_device: bool = False) -> Iterator[tuple[int, str]]:
-        """Of those that the program does not declare for itself."""
-        for name in sorted(names):
-            places = unit.places(name)
-            if places and not any(may_declare(unit, at) for at in places):
-                for code in codes if on_device else ():
-                    if code.is_compiled:
-                        yield from ((at, name) for at in places if at in code.calls)
-                yield from ((at, name) for at in places if not on_device)
-
-    arch = f"__{chip.vendor.upper()}_ARCH__"
-    if chip.vendor == "musa":
-        for at, name in uses(library.MISSING_ON_MP_22, on_device=True):
-            if chip.name == "mp_22":
-                raise unit.refusal(
-                    at, "chip-lacks", name=name, chip=chip.name, arch=arch, needed=310
-                )
+    _refuse_what_the_chip_lacks(unit, codes, chip)
+    if chip.vendor != "cuda":
         return
-    for at, name in uses(library.MASKLESS, on_device=True):
+    for at, name in _calls(unit, codes, library.MASKLESS):
         raise unit.refusal(at, "maskless", name=name)
-    for at, name in uses(library.NEED_SM_80, on_device=True):
-        if chip.capability < (8, 0):
-            raise unit.refusal(at, "chip-lacks", name=name, chip=chip.name, arch=arch, needed=800)
-    for at, name in uses(library.RENAMED_CALLS.keys()):
-        raise unit.refusal(at, "renamed-call", name=name, instead=library.RENAMED_CALLS[name])
-    for at, name in uses(library.DROPPED_FIELDS.keys()):
-        if unit.word(at - 1) in (".", "->") and unit.places("cudaDeviceProp"):
-            raise unit.refusal(at, "dropped-field", name=name, instead=library.DROPPED_FIELDS[name])
-    for at, name in uses(library.TAKE_A_LOCATION.keys()):
-        location = call_arguments(unit, at + 1)[library.TAKE_A_LOCATION[name] :]
-        is_a_number = location and unit.word(location[0].start) != "{"
-        if is_a_number and not unit.places("cudaMemLocation"):
-            raise unit.refusal(at, "needs-a-location", name=name)
+    _refuse_what_cuda_13_dropped(unit)
     if headers is not None and headers <= library.HEADERS_WITHOUT_STDINT:
         for name in sorted(library.FROM_STDINT):
             places = unit.places(name)
             is_own = any(unit.word(at + 1) in (";", "=") and may_declare(unit, at) for at in places)
             if places and not is_own:
                 raise unit.refusal(places[0], "needs-stdint", name=name)
+
+
+def _refuse_what_the_chip_lacks(unit: Unit, codes: Sequence[Code], chip: Chip) -> None:
+    is_cuda = chip.vendor == "cuda"
+    names, needed = (library.NEED_SM_80, 800) if is_cuda else (library.MISSING_ON_MP_22, 310)
+    if chip.capability < (8, 0) if is_cuda else chip.name == "mp_22":
+        arch = f"__{chip.vendor.upper()}_ARCH__"
+        for at, name in _calls(unit, codes, names):
+            raise unit.refusal(
+                at, "chip-lacks", name=name, chip=chip.name, arch=arch, needed=needed
+            )
+    if is_cuda and chip.capability < (9, 0) and any(_calls(unit, codes, {"atomicAdd"})):
+        # Only the compiler knows the arguments' types.
+        vectors = (f"void atomicAdd({each}*, {each}) = delete; " for each in ("float2", "float4"))
+        unit.insert_before(0, "".join(vectors))
+
+
+def _refuse_what_cuda_13_dropped(unit: Unit) -> None:
+    for at, name in _uses(unit, library.RENAMED_CALLS.keys()):
+        raise unit.refusal(at, "renamed-call", name=name, instead=library.RENAMED_CALLS[name])
+    for at, name in _uses(unit, library.DROPPED_FIELDS.keys()):
+        if unit.word(at - 1) in (".", "->") and unit.places("cudaDeviceProp"):
+            raise unit.refusal(at, "dropped-field", name=name, instead=library.DROPPED_FIELDS[name])
+    for at, name in _uses(unit, library.TAKE_A_LOCATION.keys()):
+        location = call_arguments(unit, at + 1)[library.TAKE_A_LOCATION[name] :]
+        is_a_number = location and unit.word(location[0].start) != "{"
+        if is_a_number and not unit.places("cudaMemLocation"):
+            raise unit.refusal(at, "needs-a-location", name=name)
+    for at, name in _uses(unit, {"cudaGraphAddDependencies"}):
+        if len(call_arguments(unit, at + 1)) == 4:
+            raise unit.refusal(at, "needs-edge-data", name=name)
+
+
+def _uses(unit: Unit, names: Set[str]) -> Iterator[tuple[int, str]]:
+    """Of those names that the program does not declare for itself."""
+    for name in sorted(names):
+        places = unit.places(name)
+        if not any(may_declare(unit, at) for at in places):
+            yield from ((at, name) for at in places)
+
+
+def _calls(unit: Unit, codes: Sequence[Code], names: Set[str]) -> Iterator[tuple[int, str]]:
+    for at, name in _uses(unit, names):
+        if any(code.is_compiled and at in code.calls for code in codes):
+            yield at, name

@@ -1,16 +1,19 @@
 """Have the runtime count how deep device functions recurse."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from course_kit.sim.rewrite.library import REAL_ONLY
 from course_kit.sim.rewrite.scopes import Code, call_span
 from course_kit.sim.rewrite.unit import Unit
 
 _ARITHMETIC = frozenset("+-*/")
+# One of these that calls its namesake calls the library's.
+_OVERLOADED_FOR_VECTORS = REAL_ONLY | {"min", "max", "abs"}
 _ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "|=", "&=", "^="})
 
 
-def count_recursion(unit: Unit, codes: Sequence[Code], library_has: Callable[[str], bool]) -> None:
+def count_recursion(unit: Unit, codes: Sequence[Code]) -> None:
     codes = [
         each for each in codes if each.on_device and "constexpr" not in each.function.specifiers
     ]
@@ -22,8 +25,7 @@ def count_recursion(unit: Unit, codes: Sequence[Code], library_has: Callable[[st
     for code in codes:
         caller = code.function.name
         cycle = {name for name in reachable.get(caller, ()) if caller in reachable[name]}
-        # A function that calls its namesake in the library does not recurse.
-        if not cycle or library_has(caller):
+        if not cycle or caller.removesuffix("f") in _OVERLOADED_FOR_VECTORS:
             continue
         calls = [at for at in code.calls if unit.words[at] in cycle and _may_recurse(unit, at)]
         for at in calls:

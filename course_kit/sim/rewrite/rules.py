@@ -116,10 +116,11 @@ class Rules:
         if is_plain and self._all(name, lambda callee: callee.is_kernel):
             raise self._refuse(at, "kernel-called")
         if code.on_host and code.is_compiled and is_plain and self._is_device_only(name):
-            key = "device-function-for-both" if code.is_for_both else "device-function"
+            if not code.is_for_both:
+                raise self._refuse(at, "device-function", code)
             # clang objects only if the host really calls the function.
-            if self._is_cuda or not code.is_for_both:
-                raise self._refuse(at, key, code)
+            if self._is_cuda:
+                raise self._refuse(at, "device-function-for-both", code)
         if not code.on_device:
             return
         if key := self._why_host_only(at):
@@ -200,7 +201,7 @@ class Rules:
 
     def _is_device_only(self, name: str) -> bool:
         if name not in self._named:
-            return name[0] in "_acfnr" and library.DEVICE_CALL.fullmatch(name) is not None
+            return name[0] in "_acfhnr" and library.DEVICE_CALL.fullmatch(name) is not None
         return self._all(name, lambda f: not f.on_host) and not self._library_has(name)
 
     def _check_device_words(self, code: Code) -> None:

@@ -95,7 +95,8 @@ def find_code(unit: Unit, functions: Sequence[Function]) -> list[Code]:
             continue
         opening, closing = function.body
         is_for_both = function.on_device and function.on_host
-        parts = [((range(opening, closing),), function.on_device, function.on_host, is_for_both)]
+        whole: tuple[range, ...] = (range(opening, closing),)
+        parts = [(whole, function.on_device, function.on_host, is_for_both)]
         if not function.on_device:
             lambdas = list(device_lambdas(unit, function.body))
             edges = [opening, *(edge for _, body in lambdas for edge in body), closing]

@@ -88,17 +88,15 @@ def translate(
         limit_memories(unit, found, chip)
     # A file with no device code may have no prelude.
     if is_gpu and any(code.on_device for code in codes):
-        _add_checks(unit, found, codes, library_has)
+        _add_checks(unit, found, codes)
     return unit.edited()
 
 
-def _add_checks(
-    unit: Unit, found: Outline, codes: Sequence[Code], library_has: Callable[[str], bool]
-) -> None:
+def _add_checks(unit: Unit, found: Outline, codes: Sequence[Code]) -> None:
     """Of what can be known only as the program runs."""
     guard_host_functions(unit, found.functions, codes)
     mark_host_addresses(unit, found, codes)
-    count_recursion(unit, codes, library_has)
+    count_recursion(unit, codes)
     for code in codes:
         if code.function.on_device and code.on_device:
             follow_restrict(code)

@@ -42,7 +42,20 @@ def _why_out_of_reach(unit: Unit, head: set[str], variable: Declarator, chip: Ch
     if "constexpr" not in head and ("const" not in head or is_pointer):
         return "host-variable"
     # clang gives the device its own copy of a constant.
-    return "host-table" if variable.is_array and chip.vendor == "cuda" else ""
+    if chip.vendor != "cuda":
+        return ""
+    if variable.is_array:
+        return "host-table"
+    values = range(variable.name_at + 1, variable.end)
+    is_worked_out = "constexpr" not in head and any(_calls_library(unit, at) for at in values)
+    return "host-variable" if is_worked_out else ""
+
+
+def _calls_library(unit: Unit, at: int) -> bool:
+    name = unit.words[at]
+    is_known = name in library.HOST_CALLS or name.removesuffix("f") in library.REAL_ONLY
+    is_own = any(may_declare(unit, each) for each in unit.places(name) if is_known)
+    return is_known and not is_own and unit.word(at + 1) == "(" and name != "strlen"
 
 
 def _check_uses(code: Code, hosts: dict[str, str]) -> None:
@@ -51,7 +64,7 @@ def _check_uses(code: Code, hosts: dict[str, str]) -> None:
         name = unit.words[at]
         if name not in hosts or name in code.own_names or unit.word(at - 1) in (".", "->", "::"):
             continue
-        # A member may have the name too, or a lambda's own function.
+        # A member may have the name too.
         may_be_hidden = code.function.is_member and _declarations(unit, name) > 1
         is_constant = hosts[name] == "host-table" and _may_be_constant(code, at)
         if not may_be_hidden and not is_constant and unit.word(at + 1) != "::":
@@ -101,8 +114,7 @@ def _check_initialiser(unit: Unit, found: Outline, variable: Declarator, chip: C
         if callee in ("sizeof", "["):
             return  # What follows may never be run.
         is_library = chip.vendor == "cuda" and (
-            callee.startswith(("make_float", "make_int"))
-            or callee.removesuffix("f") in library.REAL_ONLY
+            callee.startswith(("make_float", "make_int")) or _calls_library(unit, at)
         )
         if unit.word(at + 1) == "(" and (callee in plain or is_library):
             name = unit.words[variable.name_at]

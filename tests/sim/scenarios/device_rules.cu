@@ -160,6 +160,30 @@ SCENARIO(address_from_device) {
   EXPECT(x.at(0) == -6);
 }
 
+struct Shape {
+  __host__ __device__ virtual int sides() const { return 0; }
+};
+struct Square : Shape {
+  __host__ __device__ int sides() const override { return 4; }
+};
+__global__ void make_square(Square* place) { new (place) Square; }
+__global__ void count_sides(const Shape* shape, int* x) {
+  *x = shape->sides();  // object_from_host finds host-virtual-table
+}
+SCENARIO(object_from_host) {
+  Device<Square> copy(1);
+  const Square square;
+  cudaMemcpy(copy, &square, sizeof square, cudaMemcpyHostToDevice);
+  count_sides<<<1, 1>>>(copy.data, Device<int>(1));
+}
+SCENARIO(object_from_device) {
+  Device<Square> square(1);
+  Device<int> x(1);
+  make_square<<<1, 1>>>(square);
+  count_sides<<<1, 1>>>(square.data, x);
+  EXPECT(x.at(0) == Square().sides());
+}
+
 __host__ __device__ int at_most_one(int x) {
   return std::min(x, 1);  // host_library_for_both_sides finds host-call
 }
@@ -191,13 +215,47 @@ SCENARIO(restrict_on_two_halves) {
   EXPECT(x.at(0) == 6);
 }
 
+__device__ void copy_one(const int* from, int* to) { *to = *from; }
+__global__ void hand_on(const int* __restrict__ in, int* __restrict__ out) { copy_one(in, out); }
+SCENARIO(restrict_into_a_helper) {
+  Device<int> x(2);
+  hand_on<<<1, 1>>>(x, x + 1);
+}
+
+struct Increment {
+  int operator()(int x) const { return x + 1; }  // host_operator finds host-call
+};
+template <class Function>
+__host__ __device__ int call(Function function, int x) {
+  return function(x);
+}
+__global__ void increment(int* x) { *x = call(Increment{}, *x); }
+SCENARIO(host_operator) { increment<<<1, 1>>>(Device<int>(1)); }
+
+__global__ void mark_row(char* table, int row, int width) {
+  const int start = row * width;
+  table[start] = 1;  // product_overflows finds overrun
+}
+__global__ void look_left(int* x, int n) {
+  const int i = threadIdx.x;
+  x[(i - 1) % n] = 1;  // remainder_is_negative finds overrun
+}
+SCENARIO(product_overflows) { mark_row<<<1, 1>>>(Device<char>(8), 50000, 50000); }
+SCENARIO(remainder_is_negative) { look_left<<<1, 4>>>(Device<int>(4), 4); }
+
 #if __CUDA_ARCH__ >= 700
 constexpr int kTile = 8;
 using Count = short;
+__host__ __device__ int side() { return 1000; }
 #else
 constexpr int kTile = 16;
 using Count = int;
-static int only_for_the_host() { return 5; }
+int side() { return 0; }
+struct OnlyForTheHost {
+  int five = 5;
+  int get() const { return five; }
+};
+static int only_for_the_host() { return OnlyForTheHost().get(); }
 #endif
 constexpr int kArea = kTile * kTile;
 struct Tiling {
@@ -213,9 +271,9 @@ __global__ void run(Work work) {
 SCENARIO(each_side_has_its_own_constants) {
   Device<int> memory(2);
   int* x = memory;
-  run<<<1, 1>>>([=] __device__() { x[0] = describe(), x[1] = kTile; });
-  EXPECT(memory.at(0) == 64 + 4 + 4 + 2 && memory.at(1) == 8);
-  EXPECT(describe() == 256 + 8 + 2 + 4 && kTile == 16);
+  run<<<1, 1>>>([=] __device__() { x[0] = describe(), x[1] = kTile + side(); });
+  EXPECT(memory.at(0) == 64 + 4 + 4 + 2 && memory.at(1) == 1008);
+  EXPECT(describe() == 256 + 8 + 2 + 4 && kTile + side() == 16);
 #ifndef __CUDA_ARCH__
   EXPECT(only_for_the_host() == 5);
 #endif

@@ -139,14 +139,16 @@ void refuse_if_awaited(Stream& stream) {
 
 cudaError_t prepare_launch(const Call& call, const void* kernel, LaunchShape shape,
                            void** arguments, Work& work) {
+  if (!kernel) return call.fail(cudaErrorInvalidDeviceFunction);
   const auto found = unpackers.find(kernel);
   if (found == unpackers.end())
     __ck::refuse(
         "launches through an untyped pointer that was not made by casting a kernel's name");
   cudaError_t error = cudaSuccess;
   configurations.push_back({shape, nullptr, call.pc, &work, &error});
-  found->second(kernel, arguments);
-  return error;
+  if (found->second(kernel, arguments)) return error;
+  configurations.pop_back();
+  return call.fail_null();
 }
 
 }  // namespace ck::cuda
@@ -210,6 +212,10 @@ cudaError_t __ck::launch_by_address(const char* name, const void* kernel, dim3 g
 
 cudaError_t __ck::set_attribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   CK_NAMED_CALL("cudaFuncSetAttribute");
+  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout &&
+      (value < cudaSharedmemCarveoutDefault || value > cudaSharedmemCarveoutMaxShared)) {
+    return call.fail_value("value", value);
+  }
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
   if (size_t(value) > settings.opt_in_shared) {
     return fail_limit(call, cudaErrorInvalidValue, "shared-too-large", value,

@@ -18,8 +18,8 @@ namespace __ck {
 
 void configure(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0);
 
-// Calls a kernel with arguments given as an array of their addresses.
-using Unpack = void (*)(const void* kernel, void** arguments);
+// Calls a kernel with arguments given as an array of their addresses. False if it lacks them.
+using Unpack = bool (*)(const void* kernel, void** arguments);
 void remember_kernel(const void* kernel, Unpack unpack);
 cudaError_t launch_by_address(const char* call, const void* kernel, dim3 grid, dim3 block,
                               void** arguments, size_t shared_bytes, cudaStream_t stream,
@@ -33,9 +33,11 @@ template <class... Parameters>
 struct Invoke {
   Invoke(void (*kernel)(Parameters...), Parameters&... arguments) { kernel(arguments...); }
 
-  static void unpack(const void* kernel, void** arguments) {
+  static bool unpack(const void* kernel, void** arguments) {
+    if (sizeof...(Parameters) && !arguments) return false;
     // Braces, because they evaluate from left to right.
     Invoke{(void (*)(Parameters...))kernel, *static_cast<Parameters*>(*arguments++)...};
+    return true;
   }
 };
 
