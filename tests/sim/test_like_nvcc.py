@@ -110,6 +110,12 @@ def test_a_refusal_that_depends_on_the_chip_or_the_file(chip, line, words):
     assert words in error
 
 
+def test_main_has_no_thread_index():
+    error = simulate("int main() { return threadIdx.x; }").report.compile_error
+
+    assert "'threadIdx' has a value only in device code" in error
+
+
 def test_what_only_looks_like_those_compiles():
     assert simulate(together(ACCEPTED) + "int main() {}").report.compile_error == ""
 

@@ -1,5 +1,6 @@
 """Whatever it is given, the rewriter ends with C++ on the same lines or with a message."""
 
+import contextlib
 from pathlib import Path
 
 import pytest
@@ -29,8 +30,9 @@ CHIPS = st.sampled_from([find_chip("sm_90"), find_chip("Ascend910B1")])
 
 def rewrite(text, chip):
     """Whether the text got through, which it must do on the same lines."""
+    with contextlib.suppress(CompileError, UnsupportedError):
+        merge_views(text, text.replace("= 8", "= 4").replace(" 1 ", " 2 "))
     try:
-        merge_views(text, text.replace("256", "128").replace(" 1 ;", " 2 ;"))
         rewritten = translate(text, lambda name: False, chip, headers=None)
     except (CompileError, UnsupportedError):
         return False

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from course_kit.sim.rewrite.outline import Function, Outline
-from course_kit.sim.rewrite.scopes import Code, call_span, may_declare
+from course_kit.sim.rewrite.scopes import Code, call_span, lambda_bodies, may_declare
 from course_kit.sim.rewrite.unit import Unit
 from course_kit.sim.rewrite.variables import VARIABLE_MARKERS
 
@@ -30,6 +30,16 @@ def guard_host_functions(unit: Unit, functions: Sequence[Function], codes: Seque
             name = "".join(unit.words[_name_start(unit, function) : function.parameters])
             if '"' not in name:
                 unit.insert_after(function.body[0], f' __ck::only_on_host("{name}");')
+
+
+def guard_host_lambdas(unit: Unit, codes: Sequence[Code]) -> None:
+    """For nvcc, a lambda in host code is the host's unless it is marked."""
+    for code in codes:
+        if code.on_device or code.is_for_both:
+            continue
+        for body in (body for span in code.spans for body in lambda_bodies(unit, span)):
+            if "__device__" not in unit.words[unit.past(body.start) : unit.past(body.start) + 2]:
+                unit.insert_after(unit.partners[body.stop - 1], ' __ck::only_on_host("[] {...}");')
 
 
 def _name_start(unit: Unit, function: Function) -> int:
@@ -66,7 +76,7 @@ def _is_one_plain_function(unit: Unit, declarations: Sequence[Function]) -> bool
     return (
         {"...", "noexcept", "="}.isdisjoint(signature)
         and len(declarations) <= 2
-        and not any(each.is_member for each in declarations)
+        and (not first.is_member or "static" in first.specifiers)
         and sum(may_declare(unit, at) for at in unit.places(first.name)) <= len(declarations)
     )
 

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from course_kit.errors import UnsupportedError
 from course_kit.sim.rewrite.declarators import declarators
+from course_kit.sim.rewrite.launches import find_launches
 from course_kit.sim.rewrite.outline import Function, outline
 from course_kit.sim.rewrite.scopes import ON_THE_HOST, device_lambdas
 from course_kit.sim.rewrite.unit import Unit
@@ -48,6 +49,7 @@ class _Merger:
 
     def merged(self) -> str:
         device = self._device
+        self._check_launches()
         added_up_to = -1
         for key, hosts in self._on_host.items():
             devices = self._on_device.get(key)
@@ -61,6 +63,24 @@ class _Merger:
             elif self._differ(hosts, devices):
                 self._reconcile(key, hosts, devices)
         return device.edited()
+
+    def _check_launches(self) -> None:
+        """The device's compiler would make another kernel than the one that the host asks for."""
+        host = self._host
+        on_device = {
+            self._device.where(each.name): self._device.words[each.name : each.opening]
+            for each in find_launches(self._device)
+        }
+        launches = list(find_launches(host))
+        lines = Counter(host.where(each.name) for each in launches)
+        for launch in launches:
+            kernel, where = host.words[launch.name : launch.opening], host.where(launch.name)
+            differs = lines[where] == 1 and on_device.get(where, kernel)[1:] != kernel[1:]
+            if differs or not self._renamed.isdisjoint(kernel[1:]):
+                raise UnsupportedError(
+                    f"{where}: kernels whose template arguments differ between the host and the "
+                    "device are not simulated. On a device, such a launch finds no kernel."
+                )
 
     def _differ(self, hosts: Declaration, devices: Declaration) -> bool:
         words = hosts.words(self._host)

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from course_kit.sim.rewrite.library import REAL_ONLY
-from course_kit.sim.rewrite.scopes import Code, call_span
+from course_kit.sim.rewrite.scopes import Code, call_span, may_declare
 from course_kit.sim.rewrite.unit import Unit
 
 _ARITHMETIC = frozenset("+-*/")
 # One of these that calls its namesake calls the library's.
 _OVERLOADED_FOR_VECTORS = REAL_ONLY | {"min", "max", "abs"}
+_NOT_GATHERED = frozenset("-/%<>")
+_NOT_A_FUNCTION = frozenset({"return", "if", "int", "long", "unsigned", "float", "double", "bool"})
 _ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "|=", "&=", "^="})
 
 
@@ -50,23 +52,62 @@ def _may_recurse(unit: Unit, at: int) -> bool:
 
 
 def _needs_a_frame(code: Code, first: int, last: int, calls: Sequence[int]) -> bool:
-    """Whether work is surely left after the call. If none is, a compiler makes a loop of it, and
-    it does so too if that work only adds or multiplies integers."""
-    unit, function = code.unit, code.function
-    end = last
-    while end < code.spans[0].stop and unit.words[end] != ";":
-        end += 1
-    start = first
-    while start > 0 and unit.words[start - 1] not in (";", "{", "}"):
-        start -= 1
-    is_operand = unit.word(first - 1) in _ARITHMETIC or unit.word(last + 1) in _ARITHMETIC
-    if is_operand and unit.word(function.name_at - 1) in ("float", "double"):
-        return True
+    """Whether work is surely left after the call. If none is, a compiler makes a loop of it."""
+    unit = code.unit
+    start, end = _statement(code, first)
     if any(last < at < end for at in calls):
         return ":" not in unit.words[last:end]
+    if _is_worked_on(code, first, last) or (last + 1 == end and _is_store(unit, first - 1)):
+        return True
     if "return" in unit.words[start:first]:
         return False
+    if unit.word(first - 1) == "=" and last + 1 == end and may_declare(unit, first - 2):
+        block = range(end, unit.past(unit.enclosing(first)))
+        uses = [at for at in unit.places(unit.words[first - 2]) if at in block]
+        if any(_is_worked_on(code, at, at) for at in uses):
+            return True
     return _is_in_a_loop(unit, start, first) or _is_followed_by_work(code, end)
+
+
+def _statement(code: Code, at: int) -> tuple[int, int]:
+    """Its first token and its semicolon."""
+    words, start, end = code.unit.words, at, at
+    while end < code.spans[0].stop and words[end] != ";":
+        end += 1
+    while start > 0 and words[start - 1] not in (";", "{", "}"):
+        start -= 1
+    return start, end
+
+
+def _is_worked_on(code: Code, first: int, last: int) -> bool:
+    """A loop can also gather a result that is only added up or only multiplied, if in integers."""
+    unit = code.unit
+    start, end = _statement(code, first)
+    is_real = unit.word(code.function.name_at - 1) in ("float", "double")
+    while start < first:
+        before, after = unit.word(first - 1), unit.word(last + 1)
+        if before in _NOT_GATHERED or after in _NOT_GATHERED - {"-"}:
+            return True
+        if is_real and not _ARITHMETIC.isdisjoint((before, after)):
+            return True
+        if "*" in (before, after) and unit.word(last + 1 + 2 * (after == "*")) in ("+", "-"):
+            return True
+        first = unit.enclosing(first)
+        last = unit.past(first) - 1
+        is_call = unit.is_name(first - 1) and unit.word(first - 1) not in _NOT_A_FUNCTION
+        if start < first and last < end and (is_call or unit.words[first] == "["):
+            return True
+    return False
+
+
+def _is_store(unit: Unit, at: int) -> bool:
+    return unit.word(at) in _ASSIGNMENTS and (
+        unit.word(at - 1) == "]" or unit.word(at - 2) == "->" or _is_through_pointer(unit, at - 1)
+    )
+
+
+def _is_through_pointer(unit: Unit, at: int) -> bool:
+    return unit.word(at - 1) == "*" and not may_declare(unit, at)
 
 
 def _is_in_a_loop(unit: Unit, start: int, first: int) -> bool:
@@ -83,12 +124,9 @@ def _is_followed_by_work(code: Code, at: int) -> bool:
     """A store to memory or another call, before the function can return."""
     unit = code.unit
     while at < code.spans[0].stop and unit.words[at] not in ("return", "else", "break"):
-        is_store = unit.words[at] in _ASSIGNMENTS and (
-            unit.words[at - 1] == "]" or unit.words[at - 2] in ("->", "*")
-        )
         starts_statement = unit.words[at - 1] in (";", "{", "}", ")", "=")
         is_call = starts_statement and unit.words[at] in (code.function.name, "printf", "atomicAdd")
-        if is_store or is_call:
+        if is_call or _is_store(unit, at):
             return True
         at += 1
     return False

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from course_kit.sim.rewrite.outline import name_before
 from course_kit.sim.rewrite.scopes import (
-    BEFORE_A_LAMBDA,
     BEFORE_A_VALUE,
     Code,
     call_arguments,
+    lambda_bodies,
     may_declare,
 )
 from course_kit.sim.rewrite.unit import Unit
@@ -41,7 +41,7 @@ def follow_restrict(code: Code) -> None:
     body = code.spans[0]
     roots = {name: name for name in parameters if _keeps_its_meaning(code, name, declarations=0)}
     escapes = len(roots) < len(parameters)
-    lambdas = list(_lambda_bodies(unit, body))
+    lambdas = list(lambda_bodies(unit, body))
     for at in code.names:
         root = roots.get(unit.words[at])
         if root is None or unit.word(at - 1) in (".", "->", "::"):
@@ -90,15 +90,6 @@ def _keeps_its_meaning(code: Code, name: str, declarations: int) -> bool:
         for at in places
         if at not in declared
     )
-
-
-def _lambda_bodies(unit: Unit, body: range) -> Iterator[range]:
-    for at in body:
-        if unit.words[at] == "[" and unit.word(at - 1) in BEFORE_A_LAMBDA:
-            end = at
-            while end < body.stop and unit.words[end] != "{":
-                end = unit.past(end)
-            yield range(at, unit.past(end))
 
 
 def _widen(unit: Unit, at: int) -> Use:

@@ -10,7 +10,7 @@ from course_kit.sim.rewrite.outline import DEVICE_MARKERS, Function, name_before
 from course_kit.sim.rewrite.unit import Unit
 
 BEFORE_A_VALUE = frozenset({"return", "else", "do", "case", "sizeof", "throw", "not", "and", "or"})
-BEFORE_A_LAMBDA = frozenset({"=", "(", ",", "return", ";", "{"})
+_BEFORE_A_LAMBDA = frozenset({"=", "(", ",", "return", ";", "{"})
 # How `host_view` opens a function whose two sides differ.
 ON_THE_HOST = ("if", "(", "!", "__ck", "::", "runs_on_device", "(", ")", ")")
 _UNEVALUATED = frozenset({"sizeof", "decltype", "alignof", "noexcept", "__typeof__"})
@@ -128,6 +128,20 @@ def device_lambdas(unit: Unit, body: tuple[int, int]) -> Iterator[tuple[int, tup
                 yield unit.partners[at], (opening, unit.partners[opening])
             at = max(unit.past(opening) - 1, at)
         at += 1
+
+
+def lambda_bodies(unit: Unit, span: range) -> Iterator[range]:
+    """Each lambda, from its captures to its closing brace."""
+    for at in span:
+        if unit.words[at] != "[" or unit.word(at - 1) not in _BEFORE_A_LAMBDA:
+            continue
+        end = unit.past(at)
+        if unit.word(at + 1) == "[" or unit.word(end) == "=":  # An attribute, or a designator.
+            continue
+        while end < span.stop and unit.words[end] not in ("{", ";"):
+            end = unit.past(end)
+        if unit.word(end) == "{" and end in unit.partners:
+            yield range(at, unit.past(end))
 
 
 def may_declare(unit: Unit, at: int) -> bool:

@@ -4,7 +4,11 @@ from collections.abc import Callable, Sequence, Set
 
 from course_kit.chips import Chip
 from course_kit.sim.ascend.rewrite import rewrite_for_ascend
-from course_kit.sim.rewrite.host_code import guard_host_functions, mark_host_addresses
+from course_kit.sim.rewrite.host_code import (
+    guard_host_functions,
+    guard_host_lambdas,
+    mark_host_addresses,
+)
 from course_kit.sim.rewrite.launches import (
     find_launches,
     remember_cast_kernels,
@@ -88,13 +92,15 @@ def translate(
         limit_memories(unit, found, chip)
     # A file with no device code may have no prelude.
     if is_gpu and any(code.on_device for code in codes):
-        _add_checks(unit, found, codes)
+        _add_checks(unit, found, codes, chip)
     return unit.edited()
 
 
-def _add_checks(unit: Unit, found: Outline, codes: Sequence[Code]) -> None:
+def _add_checks(unit: Unit, found: Outline, codes: Sequence[Code], chip: Chip) -> None:
     """Of what can be known only as the program runs."""
     guard_host_functions(unit, found.functions, codes)
+    if chip.vendor == "cuda":
+        guard_host_lambdas(unit, codes)
     mark_host_addresses(unit, found, codes)
     count_recursion(unit, codes)
     for code in codes:

@@ -12,6 +12,7 @@ from course_kit.sim.rewrite.unit import Unit
 from course_kit.sim.rewrite.variables import MEMORIES, VARIABLE_MARKERS
 
 _NOT_A_VARIABLE = frozenset({"typedef", "using", "template", "namespace", "friend", "{"})
+_INDICES = frozenset({"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"})
 _TAGS = frozenset({"struct", "class", "union", "enum"})
 
 
@@ -31,6 +32,8 @@ def check_variables(unit: Unit, found: Outline, codes: Sequence[Code], chip: Chi
     hosts = {name: key for name, key in hosts.items() if key and declared[name] <= 1}
     for code in codes:
         _check_local_markers(code)
+        if not code.on_device and not code.is_for_both and code.function.name == "main":
+            _check_indices(code, declared)
         if hosts and code.on_device and code.is_compiled:
             _check_uses(code, hosts)
     if chip.vendor == "cuda":
@@ -69,6 +72,16 @@ def _check_uses(code: Code, hosts: dict[str, str]) -> None:
         is_constant = hosts[name] == "host-table" and _may_be_constant(code, at)
         if not may_be_hidden and not is_constant and unit.word(at + 1) != "::":
             raise unit.refusal(at, hosts[name], name=name, caller=code.function.name)
+
+
+def _check_indices(code: Code, declared: Counter[str]) -> None:
+    """nvcc's linker refuses these, so only in a function that is surely kept."""
+    unit = code.unit
+    for at in code.names:
+        name = unit.words[at]
+        is_built_in = name in _INDICES and name not in code.own_names and name not in declared
+        if is_built_in and unit.word(at - 1) not in (".", "->", "::"):
+            raise unit.refusal(at, "index-on-host", name=name)
 
 
 def _declarations(unit: Unit, name: str) -> int:

@@ -150,6 +150,9 @@ SCENARIO(address_from_host) {
 SCENARIO(address_from_table) {
   apply<<<1, 1>>>(steps_on_host[0], Device<int>(1));  // address_from_table finds host-function
 }
+SCENARIO(lambda_from_host) {
+  apply<<<1, 1>>>([](int x) { return x; }, Device<int>(1));  // lambda_from_host finds host-call
+}
 SCENARIO(address_from_device) {
   Device<int> x(1);
   Step step = negated;
