@@ -11,9 +11,9 @@ def reference(x, chosen, weights, w, first):
 
 def cases(rng):
     experts = TorchReference("moe_expert_parallel", reference, tolerance=1e-4)
-    # Expert 2 is elsewhere, 3 is popular, and 4 is idle.
+    # Expert 2 is elsewhere, 5 is popular, and 4 is idle.
     for tokens, k, width, n in (3, 3, 5, 2), (17, 2, 17, 23), (1, 1, 3, 129):
-        choices = [[3, (2, 5, 6)[token % 3], 0][:k] for token in range(tokens)]
+        choices = [[5, (2, 3, 6)[token % 3], 0][:k] for token in range(tokens)]
         chosen = rng.permuted(np.int32(choices), axis=1)
         x, weights, w = (
             floats(rng, tokens, width),
