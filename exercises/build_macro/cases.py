@@ -15,6 +15,6 @@ def cases(rng):
         yield Case(
             f"{text} with n=100", Call("expand", use=use, n=100, value=Output(np.int32([value])))
         )
-    for n, rounded in ((0, 0), (96, 96), (97, 104)):
+    for n, rounded in ((1, 8), (96, 96), (97, 104)):
         call = Call("expand", use=0, n=n, value=Output(np.int32([rounded])))
         yield Case(f"ROUND_UP(n, BLOCK_FLOATS) with n={n}", call)
