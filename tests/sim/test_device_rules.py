@@ -23,7 +23,7 @@ RULES = SCENARIOS / "device_rules.cu"
     [
         ("shift_by_the_width", "shifts a 32-bit number by 32 bits"),
         ("over_the_bounds", "256 threads in a block, but the `__launch_bounds__` of `bounded`"),
-        ("deep_recursion", "65 calls deep, which does not fit its stack"),
+        ("deep_recursion", "64 calls deep, which does not fit its stack"),
         ("address_from_host", "an address that was taken on the host"),
         ("restrict_in_place", "`out` and `in` reach the same memory"),
         ("host_operator", "runs `operator()`, which is a host function"),

@@ -32,11 +32,13 @@ void __ck::recurse(bool needs_a_frame) {
   const size_t frames = (calls.empty() ? 0 : calls.back().frames) + needs_a_frame;
   calls.push_back({stack, frames});
   const size_t limit = running.launch->stack_bytes;
-  if (frames * kSmallestFrame > limit && !settings.musa) {
+  if (frames * kSmallestFrame >= limit && !settings.musa) {
     if (Finding finding{"out-of-bounds", "stack-limit", pc}) {
       finding.here("call", pc).fact("depth", calls.size()).fact("limit", limit);
     }
     end_launch(Failure::kBadAddress);
   }
-  if (calls.size() * kUsualFrame > limit) note("stack-unknown");
+  // The frames here are larger than a device's, but they hold the same arrays.
+  const size_t here = calls.front().stack - stack;
+  if (calls.size() * kUsualFrame > limit || here > limit) note("stack-unknown");
 }

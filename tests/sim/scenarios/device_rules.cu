@@ -69,6 +69,15 @@ SCENARIO(fast_intrinsics_have_their_own_domains) {
   EXPECT(fabsf(x.at(3) - expf(-2)) + fabsf(x.at(4) - logf(2)) + fabsf(x.at(5) - cosf(2)) < 2e-6f);
 }
 
+__global__ void fast_sines(float* x) { x[threadIdx.x] = __sinf(x[threadIdx.x]); }
+SCENARIO(fast_sines_are_an_h100s) {
+  Device<float> x(5);
+  put(x, {1e-7f, 1e-5f, 1000.0f, 1e5f, 1e6f});
+  fast_sines<<<1, 5>>>(x);
+  EXPECT(x.at(0) == 0 && fabsf(x.at(1) - 9.92485e-6f) < 1e-9f);
+  EXPECT(fabsf(x.at(2) - 0.8268067f) + fabsf(x.at(3) - 0.042938f) + fabsf(x.at(4) + 0.4713967f) < 1e-6f);
+}
+
 __global__ void shift(unsigned* x, int count) {
   *x = 1u << count;  // shift_by_the_width finds shift  negative_shift finds shift
 }

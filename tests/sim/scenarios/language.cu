@@ -5,8 +5,8 @@
 __global__ void nothing() {}
 SCENARIO(block_too_large) {
   nothing<<<1, dim3(32, 33)>>>();  // block_too_large finds block-too-large
-  EXPECT(cudaPeekAtLastError() == cudaErrorInvalidConfiguration);
-  EXPECT(strcmp(cudaGetErrorString(cudaGetLastError()), "invalid configuration argument") == 0);
+  EXPECT(cudaPeekAtLastError() == cudaErrorInvalidValue);
+  EXPECT(strcmp(cudaGetErrorString(cudaGetLastError()), "invalid argument") == 0);
   EXPECT(cudaGetLastError() == cudaSuccess);
 }
 SCENARIO(no_blocks) {

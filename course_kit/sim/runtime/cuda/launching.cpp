@@ -28,7 +28,8 @@ auto& thread_limits = *new std::map<const void*, unsigned>;  // from __launch_bo
 Operation deadlocked = {};                                   // the latest launch that was
 
 cudaError_t fail_shape(const Call& call, const char* cause, dim3 shape) {
-  return call.fail(cudaErrorInvalidConfiguration, cause, [&](Finding& finding) {
+  // Not cudaErrorInvalidConfiguration, which books show: this is what CUDA 13 gives.
+  return call.fail(cudaErrorInvalidValue, cause, [&](Finding& finding) {
     finding.fact("x", shape.x)
         .fact("y", shape.y)
         .fact("z", shape.z)
@@ -225,11 +226,10 @@ cudaError_t __ck::set_attribute(const void* kernel, cudaFuncAttribute attribute,
   return cudaSuccess;
 }
 
-cudaError_t __ck::blocks_per_core(int* blocks, const void* kernel, int threads,
-                                  size_t shared_bytes) {
+cudaError_t __ck::blocks_per_core(int* blocks, int threads, size_t shared_bytes) {
   CK_NAMED_CALL("cudaOccupancyMaxActiveBlocksPerMultiprocessor");
   if (threads <= 0) return call.fail(cudaErrorInvalidValue);
-  const bool fits = unsigned(threads) <= thread_limit(kernel);
+  const bool fits = unsigned(threads) <= settings.threads_per_block;
   return call.give(blocks, fits ? resident_blocks_per_core(threads, shared_bytes) : 0);
 }
 

@@ -25,7 +25,7 @@ cudaError_t launch_by_address(const char* call, const void* kernel, dim3 grid, d
                               void** arguments, size_t shared_bytes, cudaStream_t stream,
                               bool cooperative);
 cudaError_t set_attribute(const void* kernel, cudaFuncAttribute attribute, int value);
-cudaError_t blocks_per_core(int* blocks, const void* kernel, int threads, size_t shared_bytes);
+cudaError_t blocks_per_core(int* blocks, int threads, size_t shared_bytes);
 cudaError_t best_block_size(int* grid, int* block, const void* kernel, size_t shared_bytes,
                             int limit);
 
@@ -77,10 +77,9 @@ CK_INLINE cudaError_t cudaFuncSetSharedMemConfig(T*, cudaSharedMemConfig) {
   return cudaSuccess;
 }
 template <class T>
-CK_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T kernel,
-                                                                    int threads,
+CK_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T, int threads,
                                                                     size_t shared_bytes) {
-  return __ck::blocks_per_core(blocks, (const void*)kernel, threads, shared_bytes);
+  return __ck::blocks_per_core(blocks, threads, shared_bytes);
 }
 template <class T>
 CK_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, T kernel,

@@ -6,10 +6,12 @@
 
 namespace __ck {
 
-// The product is cut to a float, so a large angle keeps few digits of its fraction of a turn.
+// The product is cut to a float, and then to 25 bits after the point. So a large angle keeps few
+// digits of its fraction of a turn, and so does a tiny one.
 inline double half_turns(float angle) {
   const double turns = double(angle) * float(0.5 / kPi);
-  return 2 * (isfinite(turns) ? from_bits<double>(to_bits(turns) >> 29 << 29) : turns);
+  if (!isfinite(turns)) return turns;
+  return 2 * trunc(from_bits<double>(to_bits(turns) >> 29 << 29) * 0x1p25) * 0x1p-25;
 }
 
 }  // namespace __ck
