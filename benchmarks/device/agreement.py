@@ -1,7 +1,10 @@
 """Decide whether the simulator and the device told the same story about one program."""
 
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
+
+import tomli
 
 from course_kit.findings import Finding, Report
 
@@ -9,7 +12,8 @@ from course_kit.findings import Finding, Report
 SAME_KIND = {"use-after-free": "out-of-bounds", "host-pointer-on-device": "out-of-bounds"}
 STOPS_THE_KERNEL = {"out-of-bounds", "misaligned"}
 UNBUILT = "does not build"
-NO_DIFFERENCE = ("agree", "agree, unchecked", "simulator only", "left out")
+NO_DIFFERENCE = ("agree", "agree, unchecked", "simulator only", "explained", "left out")
+EXPLAINED = Path(__file__).with_name("explained.toml")
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ def seen(report: Report, result: str) -> Seen:
 
 def _in_sight(finding: Finding) -> bool:
     space = finding.buffer.space if finding.buffer else ""
+    if finding.severity == "warning" and finding.kind != "leak":
+        return False
     if finding.kind == "race":
         return space == "shared"
     return finding.kind != "uninitialized" or space == "global"
@@ -51,6 +57,8 @@ def judge(simulator: Seen, device: Seen) -> dict[str, Any]:
     ours, theirs = simulator.faults, device.faults
     # A kernel that is stopped makes every later call fail, and so every later free.
     echoes = {"api-error", "leak"} if theirs.keys() & STOPS_THE_KERNEL else set()
+    if "invalid-free" in theirs:
+        echoes.add("leak")
     unseen = ours.keys() - theirs.keys()
     missed = unseen.intersection(device.checked).difference(simulator.out_of_sight)
     extra = theirs.keys() - ours.keys() - echoes
@@ -69,3 +77,11 @@ def judge(simulator: Seen, device: Seen) -> dict[str, Any]:
     outcome = "differ" if reasons else "simulator only" if unseen else agreement
     sides = {"simulator": asdict(simulator), "device": asdict(device)}
     return {"outcome": outcome, "detail": "; ".join(reasons), **sides}
+
+
+def explained(name: str, row: dict[str, Any]) -> dict[str, Any]:
+    """A difference that has been looked into counts as explained only while it stays the same."""
+    for entry in tomli.loads(EXPLAINED.read_text(encoding="utf-8"))["difference"]:
+        if name in entry["rows"] and (row["outcome"], row["detail"]) == ("differ", entry["is"]):
+            return row | {"outcome": "explained", "because": entry["because"]}
+    return row

@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from benchmarks.device.agreement import Seen, judge, seen
+from benchmarks.device.agreement import Seen, explained, judge, seen
 from benchmarks.device.subjects import SCENARIOS
 from course_kit.backends import cuda, sim
 from course_kit.backends.base import Backend
@@ -28,8 +28,10 @@ def compare(name: str, *, rehearsal: bool) -> dict[str, Any]:
     group, owner, item = name.split("/")
     device: Backend = sim.BACKEND if rehearsal else cuda.BACKEND
     if group == "scenario":
-        return _scenario(owner, item, device)
-    return _answer(owner, item if group == "wrong" else None, device)
+        row = _scenario(owner, item, device)
+    else:
+        row = _answer(owner, item if group == "wrong" else None, device)
+    return explained(name, row)
 
 
 def _scenario(file: str, name: str, device: Backend) -> dict[str, Any]:
@@ -78,4 +80,6 @@ def _account(result: CaseResult) -> Seen:
 
 
 def _may_hang(report: Report) -> bool:
-    return report.status == "timeout" or any(each.cause == "deadlock" for each in report.findings)
+    """An H100 does hang where the threads of a warp wait at different barriers."""
+    kinds = {finding.kind for finding in report.errors}
+    return report.status == "timeout" or "barrier-divergence" in kinds

@@ -22,6 +22,8 @@ OLDEST_DRIVER = {11: 450, 12: 525, 13: 580}
 CONNECTION = ("--launch-timeout", "0", "--max-connections", "100")
 # Not host pointers: where the system lets kernels use host memory (HMM, ATS), so does the tool.
 ACCESS_KINDS: tuple[Kind, ...] = ("out-of-bounds", "misaligned", "use-after-free")
+# Code that may use shared memory and barriers without naming them.
+LIBRARIES = rb"\b(?:asm|__asm__|cooperative_groups|cub|cuda|cutlass|cute|nvcuda|thrust)\b"
 OLDEST_FOR_TRITON = (8, 0)
 
 
@@ -79,12 +81,14 @@ class CudaBackend(DeviceBackend):
         if language == "python":
             # torch keeps memory until the end, and makes calls that it expects to fail.
             return (Pass(tool("memcheck", *padding, api_errors="no"), ACCESS_KINDS),)
+        # Otherwise a race goes unreported in a program that ends without waiting for its kernel.
+        blocking = ("--force-blocking-launches", "yes")
         kinds: tuple[Kind, ...] = (*ACCESS_KINDS, "invalid-free", "api-error", "leak")
         return (
             Pass(tool("memcheck", *padding, "--leak-check", "full"), kinds),
             Pass(tool("initcheck"), ("uninitialized",)),
-            Pass(tool("racecheck"), ("race",)),
-            Pass(tool("synccheck"), ("barrier-divergence",)),
+            Pass(tool("racecheck", *blocking), ("race",), only_with=rb"shared|" + LIBRARIES),
+            Pass(tool("synccheck"), ("barrier-divergence",), only_with=rb"sync|bar|" + LIBRARIES),
         )
 
     def environment(self, *, sanitize: bool) -> dict[str, str]:

@@ -30,6 +30,7 @@ class Pass:
     flags: tuple[str, ...]
     kinds: tuple[Kind, ...]
     is_silent: bool = False  # about a clean run, so its log cannot say that it got to the end
+    only_with: bytes = b""  # A pattern. In code without it, this pass has nothing to look at.
 
 
 class DeviceBackend(ABC):

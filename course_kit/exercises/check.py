@@ -36,6 +36,7 @@ from course_kit.source import Program, Source
 from course_kit.toolchains.nvcc_release import release_to_ask
 
 SMALL_CASE_ORDERS: tuple[Schedule, ...] = ("quick", "interleaved", "interleaved")
+UNWATCHED = frozenset({"sanitizer-incomplete", "sanitizer-failed", "sanitizer-lost-records"})
 BASE_SECONDS = 5
 SECONDS_PER_ELEMENT = 1e-4
 INTERLEAVED_SLOWDOWN = 6  # An endless loop has been caught by then, in the quick order.
@@ -133,7 +134,7 @@ def _judges(backend: Backend, results: Sequence[CaseResult]) -> tuple[str, ...]:
     # A case that has failed needs no more watching.
     counted = [each for each in results if each.passed] or results
     reports = [each.report for each in counted if each.report]
-    watched = all(each.checked and "sanitizer-incomplete" not in each.notes for each in reports)
+    watched = all(each.checked and UNWATCHED.isdisjoint(each.notes) for each in reports)
     return (DEVICE, SANITIZER) if watched else (DEVICE,)
 
 

@@ -78,7 +78,8 @@ class Nvcc(Toolchain):
         if unit.kind != "c":
             flags += ["-std=c++17", "--extended-lambda"]
         if settings.instrument:
-            flags += ["-g", "-lineinfo"]
+            # A function that ends in a call would leave no frame for the sanitizer to name.
+            flags += ["-g", "-lineinfo", "-Xcompiler", "-fno-optimize-sibling-calls"]
         return flags + _preprocessor_flags(search_and_define(unit, settings))
 
     def _common(self, settings: Settings) -> list[str]:

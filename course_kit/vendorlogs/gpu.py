@@ -14,7 +14,6 @@ FAR = 1024**3
 PLAIN: dict[str, tuple[Kind, str, str]] = {
     "stream-ordered": ("use-after-free", "vendor-stream-ordered", "thread"),
     "host-access": ("out-of-bounds", "vendor-copy-overrun", "host"),
-    "host-unwritten": ("uninitialized", "vendor-unwritten-copy", "host"),
     "unwritten": ("uninitialized", "vendor-unwritten", "thread"),
     "barrier": ("barrier-divergence", "vendor-barrier", "thread"),
     "deadlock": ("barrier-divergence", "vendor-barrier", "thread"),
@@ -23,7 +22,11 @@ PLAIN: dict[str, tuple[Kind, str, str]] = {
 
 
 def gpu_findings(entry: Entry) -> Iterator[Finding]:
-    if entry.key in PLAIN:
+    if entry.has("copied-unwritten"):
+        # The tool cannot tell whether those bytes are used, and padding often is not.
+        finding = entry_finding(entry, "uninitialized", "vendor-unwritten-copy", "host")
+        yield replace(finding, severity="warning")
+    elif entry.key in PLAIN:
         kind, cause, who = PLAIN[entry.key]
         yield entry_finding(entry, kind, cause, who)
     elif entry.key == "invalid-access":

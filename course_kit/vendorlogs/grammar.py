@@ -28,8 +28,7 @@ GPU_OPENERS = {
     "banner": r"(?:MT-|MUSA[- ])?COMPUTE[- ]SANITIZER|CUDA-MEMCHECK",
     "invalid-access": rf"Invalid {SPACE} {ACCESS}",
     "stream-ordered": rf"Use-(?:after-free|before-alloc) on allocation of size (?P<allocation>{N})",
-    "host-access": r"Host API memory access error",
-    "host-unwritten": r"Host API uninitialized",
+    "host-access": r"Host API (?:memory access error|uninitialized)",
     "unwritten": rf"Uninitialized {SPACE} memory {ACCESS}",
     "race": r"(?:(?P<level>Error|Warning): )?Race reported between (?P<action>\w{1,9}) access",
     "hazard": (
@@ -62,6 +61,7 @@ GPU_DETAILS = {
     "misaligned-address": rf"(?:Address|Access at|Access to) (?P<address>{HEX}) is misaligned",
     "address": rf"(?:Address|Access at|Access to) (?P<address>{HEX}) is out of bounds",
     "nearest": rf"and is (?:{N} bytes? )?{NEAREST}",
+    "copied-unwritten": r"Uninitialized access at",
     "backtrace": r"Saved host backtrace",
     "host-frame": r"Host Frame:",
     "device-frame": r"Device Frame:",

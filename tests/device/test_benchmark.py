@@ -7,9 +7,10 @@ import subprocess
 import time
 
 import pytest
+import tomli
 
 from benchmarks.device import batch, subjects, tables
-from benchmarks.device.agreement import judge, seen
+from benchmarks.device.agreement import EXPLAINED, explained, judge, seen
 from benchmarks.device.bare_machine import ROOT
 from benchmarks.device.works import WORKS
 from course_kit.chips import DEFAULT_CHIPS
@@ -144,3 +145,12 @@ OVERRUN, SHARED_RACE = ("out-of-bounds", 5, "global"), ("race", 5, "shared")
 )
 def test_what_counts_as_a_difference(simulator, device, outcome):
     assert judge(simulator, device)["outcome"] == outcome
+
+
+def test_only_the_very_difference_that_was_looked_into_is_explained():
+    names = {name for batch in subjects.batches() for name in batch}
+    for entry in tomli.loads(EXPLAINED.read_text())["difference"]:
+        assert set(entry["rows"]) <= names
+        for detail, outcome in ((entry["is"], "explained"), ("another", "differ")):
+            row = explained(entry["rows"][0], {"outcome": "differ", "detail": detail})
+            assert row["outcome"] == outcome

@@ -14,6 +14,7 @@ from course_kit.render.wording import section
 from course_kit.run import run_program
 from tests.vendors.machine import program, sample_log
 
+SHARING = "__shared__ int tile[32]; __syncthreads();\n"
 ECHO = """#include <stdio.h>
 int main(int, char** words) {
   FILE* seen = fopen("seen", "a");
@@ -27,7 +28,7 @@ int main(int, char** words) {
 def run_script(machine, tmp_path):
     """Run a shell script as if a back end had built it."""
 
-    def run(backend, script, name="scale.cu", console=None, text="", **options):
+    def run(backend, script, name="scale.cu", console=None, text=SHARING, **options):
         path = tmp_path / "program"
         path.write_text(f"#!/bin/sh\n{script}\n")
         path.chmod(0o755)
@@ -114,7 +115,9 @@ def test_a_program_that_could_change_a_file_runs_once(machine, tmp_path, text, r
     path = tmp_path / "program"
     path.write_text("#!/bin/sh\necho ran | tee -a runs\n")
     path.chmod(0o755)
-    built = Executable(program("a.cu", text, tmp_path), BuildOptions(CHIPS["sm_90"]), path)
+    built = Executable(
+        program("a.cu", SHARING + text, tmp_path), BuildOptions(CHIPS["sm_90"]), path
+    )
     console = Console()
 
     report = cuda.BACKEND.run(built, RunOptions(cwd=tmp_path), console)
@@ -181,6 +184,8 @@ def test_a_sanitizer_that_cannot_attach_says_why_and_blames_no_one(machine, run_
     ("entry", "status"),
     [
         ("CUDA API Error: no IMEX channel\n=========     at a.cu:2", "ok"),
+        ("Host API memory access error\n=========     Uninitialized access at 0x7f10", "ok"),
+        ("Host API memory access error\n=========     Invalid range on access", "failed"),
         ("Warning: Race reported between Write access at k()+0x70 in scale.cu:2", "failed"),
     ],
 )
@@ -189,6 +194,15 @@ def test_what_fails_a_run_is_not_the_tools_own_severity(machine, run_script, ent
     machine.will_log("racecheck", f"========= {entry}\n========= ERROR SUMMARY: 1 error\n")
 
     assert run_script(cuda.BACKEND, "true").status == status
+
+
+def test_a_tool_with_nothing_to_look_at_is_neither_run_nor_claimed(machine, run_script):
+    machine.stand_in("compute-sanitizer")
+
+    report = run_script(cuda.BACKEND, "true", text="__syncwarp();  // no __shared__ here")
+
+    tools = [call.split()[2] for call in machine.calls("compute-sanitizer")]
+    assert tools == ["memcheck", "initcheck", "synccheck"] and "race" not in report.checked
 
 
 def test_after_an_overrun_the_other_tools_are_not_claimed(machine, run_script):

@@ -202,10 +202,11 @@ struct Pair {
 };
 constexpr int kRows = 2, kColumns = 3;
 using Unnamed = int;
+using Member = long Pair<long, 6>::*;
 template <class T>
 __global__ void every_parameter(int* const __restrict__ out, char tiny, const Unnamed, Pair<long, kRows * kColumns> pair,
                                 const float* __restrict__ in, long double wide, unsigned, T deduced, float* const,
-                                long Pair<long, 6>::*member, const void* untyped, std::size_t first = kRows < kColumns) {
+                                Member member, const void* untyped, std::size_t first = kRows < kColumns) {
   // Each thread changes its own copies, which last across a barrier.
   in += threadIdx.x;
   tiny += threadIdx.x;

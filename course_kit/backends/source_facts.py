@@ -1,4 +1,4 @@
-"""Tell whether running a program again could change anything outside it."""
+"""What a program's text says about how a sanitizer may run it."""
 
 import re
 
@@ -17,16 +17,17 @@ ACTS_OUTSIDE = re.compile(
 )
 
 
-def can_repeat_unnoticed(program: Program) -> bool:
-    """False if in doubt. The kit's own harness only writes its results again."""
-    if program.language == "python":
-        return False
-    includes = find_includes(program)
+def code_of(program: Program) -> bytes | None:
+    """The user's C++ and headers, without comments and strings. None if it cannot all be seen."""
+    if program.language == "python" or not (includes := find_includes(program)).complete:
+        return None
     own = [source.data for source in program.sources if not source.name.startswith(KIT_PREFIX)]
-    return includes.complete and not any(map(_acts_outside, [*own, *includes.own.values()]))
-
-
-def _acts_outside(text: bytes) -> bool:
+    texts = [*own, *includes.own.values(), *(macro.encode() for macro in program.defines)]
     for harmless in (THE_KITS_LINES, OPENED_TO_READ, COMMENT_OR_STRING):
-        text = harmless.sub(b" ", text)
-    return bool(ACTS_OUTSIDE.search(text))
+        texts = [harmless.sub(b" ", text) for text in texts]
+    return b"\n".join(texts)
+
+
+def can_repeat_unnoticed(code: bytes | None) -> bool:
+    """False if in doubt. The kit's own harness only writes its results again."""
+    return code is not None and not ACTS_OUTSIDE.search(code)
