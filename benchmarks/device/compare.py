@@ -80,6 +80,8 @@ def _account(result: CaseResult) -> Seen:
 
 
 def _may_hang(report: Report) -> bool:
-    """An H100 does hang where the threads of a warp wait at different barriers."""
-    kinds = {finding.kind for finding in report.errors}
-    return report.status == "timeout" or "barrier-divergence" in kinds
+    """An H100 does hang at different barriers in one warp, and on a call to a host address."""
+    return report.status == "timeout" or any(
+        each.kind == "barrier-divergence" or each.cause in ("host-function", "host-call")
+        for each in report.errors
+    )
