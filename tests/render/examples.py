@@ -55,7 +55,7 @@ CALLS_WITHOUT_FACTS = (
     *("call-in-callback", "call-during-capture", "default-stream-during-capture"),
     *("callback-in-capture", "capture-of-default-stream", "capture-begun-twice"),
     *("capture-not-begun", "capture-not-joined", "event-outside-capture", "captured-event"),
-    *("foreign-node", "bad-edge", "graph-cycle"),
+    *("foreign-node", "bad-edge", "graph-cycle", "managed-free-async"),
 )
 BOUNDS = "out-of-bounds"
 WAITER = thread("wait", 7, place=LOAD)

@@ -1,7 +1,7 @@
 // What the runtime answers at the edges of its calls. It prints each answer that is not a card's.
 //
-// The codes are those that NVIDIA documents, or that pantheongpu/pantheonsim records from an
-// RTX 3060 under CUDA 13.0.
+// The codes are an H100's under CUDA 13.0. A few more are those that pantheongpu/pantheonsim records
+// from an RTX 3060.
 #include <initializer_list>
 
 #include "scenarios/scenario.h"
@@ -29,6 +29,9 @@ SCENARIO(allocations) {
   GIVES(0, cudaMallocManaged(&p, 0, 0));
   EXPECT(!p);
   char* plain = (char*)calloc(4096, 1);
+  size_t total;
+  GIVES(0, cudaMemGetInfo(nullptr, &total));
+  GIVES(1, cudaHostUnregister(Device<char>(8)));
   GIVES(1, cudaFreeHost(plain));
   GIVES(713, cudaHostUnregister(plain));
   GIVES(0, cudaHostRegister(plain + 1024, 1024, 0));
@@ -71,6 +74,7 @@ SCENARIO(copies) {
   GIVES(1, copy_box(2, {}, {16, 3, 1}));
   GIVES(1, copy_box(4, {1, 0, 0}, {16, 1, 1}));
   GIVES(1, cudaMemcpy3D(nullptr));
+  GIVES(1, cudaMemset3D(make_cudaPitchedPtr(a, 16, 16, 4), 0, {16, 5, 1}));
 }
 
 SCENARIO(handles_and_flags) {
@@ -115,13 +119,13 @@ SCENARIO(captures) {
     Captured whole(mode);
     GIVES(401, cudaStreamBeginCapture(whole.stream, mode));
     GIVES(907, cudaEventElapsedTime(&time, whole.event, whole.event));
-    GIVES(900, cudaStreamAddCallback(whole.stream, [](cudaStream_t, cudaError_t, void*) {}, 0, 0));
     GIVES(0, cudaMemset(x, 0, 0));
     GIVES(0, whole.end());
     GIVES(401, whole.end());
     GIVES(1, cudaEventElapsedTime(&time, whole.event, whole.event));
 
     Captured waited_for(mode);
+    GIVES(900, cudaStreamSynchronize(waited_for.stream));
     GIVES(900, cudaStreamSynchronize(waited_for.stream));
     GIVES(901, cudaMemsetAsync(x, 0, 8, waited_for.stream));
     GIVES(1, cudaStreamWaitEvent(waited_for.other, waited_for.event));
@@ -165,5 +169,58 @@ SCENARIO(managed_hints) {
   GIVES(1, cudaMemPrefetchAsync(plain, 8, gpu, 0));
   GIVES(1, cudaMemAdvise(managed, 4096, cudaMemAdviseSetAccessedBy, cudaMemLocation{}));
   GIVES(1, cudaStreamAttachMemAsync(cudaStreamPerThread, managed, 8));
+  GIVES(1, cudaStreamAttachMemAsync(cudaStreamPerThread, managed + 16));
+  GIVES(1, cudaMemPrefetchAsync(managed, 0, gpu, 0));
+  GIVES(801, cudaFreeAsync(managed, 0));
   cudaFree(managed);
+}
+
+template <class Action>
+void spoils_capture(int line, int code, Action action) {
+  Captured captured(cudaStreamCaptureModeGlobal);
+  expect(line, code, action(captured));
+  expect(line, 901, captured.end());
+}
+#define SPOILS(code, ...) spoils_capture(__LINE__, code, [&](Captured& c) { return (__VA_ARGS__); })
+
+SCENARIO(calls_that_spoil_a_capture) {
+  void* p;
+  cudaGraph_t graph;
+  cudaGraphExec_t ready;
+  cudaGraphCreate(&graph, 0);
+  cudaGraphInstantiate(&ready, graph);
+  SPOILS(900, cudaMalloc(&p, 8));
+  SPOILS(900, cudaFree(nullptr));
+  SPOILS(900, cudaMallocAsync(&p, 8, c.other));
+  SPOILS(900, cudaStreamSynchronize(c.other));
+  SPOILS(900, cudaDeviceSynchronize());
+  SPOILS(900, cudaStreamAddCallback(c.stream, [](cudaStream_t, cudaError_t, void*) {}, 0, 0));
+  SPOILS(900, cudaGraphLaunch(ready, c.stream));
+  SPOILS(900, cudaGraphInstantiate(&ready, graph));
+  SPOILS(1, idle<<<1, 2000, 0, c.stream>>>(), cudaPeekAtLastError());
+}
+
+SCENARIO(launches_and_limits) {
+  GIVES(1, idle<<<0, 1>>>(), cudaPeekAtLastError());
+  GIVES(1, idle<<<1, 1025>>>(), cudaPeekAtLastError());
+  GIVES(1, idle<<<dim3(1, 65536), 1>>>(), cudaPeekAtLastError());
+  GIVES(98, cudaLaunchKernel((void*)nullptr, 1, 1, nullptr));
+  size_t limit;
+  GIVES(1, cudaDeviceGetLimit(&limit, cudaLimit(99)));
+  GIVES(1, cudaDeviceSetLimit(cudaLimitStackSize, 1 << 20));
+  GIVES(0, cudaDeviceSetLimit(cudaLimitStackSize, 1025));
+  GIVES(0, cudaDeviceGetLimit(&limit, cudaLimitStackSize));
+  EXPECT(limit == 1040);
+}
+
+__global__ void store(int* to) { *to = 1; }
+SCENARIO(after_a_fault) {
+  void* p;
+  int device;
+  store<<<1, 1>>>(nullptr);
+  GIVES(700, cudaDeviceSynchronize());
+  GIVES(0, cudaGetLastError());
+  GIVES(700, cudaMalloc(&p, 8));
+  GIVES(700, cudaFree(nullptr));
+  GIVES(0, cudaGetDevice(&device));
 }

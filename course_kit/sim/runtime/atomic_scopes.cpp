@@ -29,7 +29,8 @@ bool races_with_kernel_atomic(const Buffer& buffer, size_t offset, size_t bytes,
   for (const Plane* plane : {&shadow.readers, &shadow.second_readers}) {
     const Access other = plane->peek(offset >> shadow.shift);
     if (!other.atomic() || ordered_by_streams(other.tick())) continue;
-    if (scope_of(other) != Scope::kSystem) {
+    // No atomic holds across PCI Express, but managed memory moves to whoever uses it.
+    if (scope_of(other) != Scope::kSystem || buffer.space != Space::kManaged) {
       if (Finding finding{"race", "atomic-scope-host", pc, other.pc()}) {
         finding.here("atomic", pc).earlier("atomic", other).buffer(buffer).range(offset, bytes);
       }

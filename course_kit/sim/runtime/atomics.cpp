@@ -19,7 +19,7 @@ static uint64_t load_bits(const volatile void* address, unsigned size) {
 
 [[noreturn]] CK_COLD static void atomic_on_local(Pc pc) {
   if (Finding finding{"undefined", "atomic-on-local", pc}) finding.here("atomic", pc);
-  end_launch(Failure::kBadAddressSpace);
+  end_launch(Failure::kTrap);
 }
 
 }  // namespace ck

@@ -10,16 +10,7 @@
 namespace ck {
 
 // What ended a launch early. Each vendor's API has its own codes for these.
-enum class Failure {
-  kNone,
-  kBadAddress,
-  kMisaligned,
-  kAssert,
-  kTrap,
-  kDeadlock,
-  kTooMuchShared,
-  kBadAddressSpace
-};
+enum class Failure { kNone, kBadAddress, kMisaligned, kAssert, kTrap, kDeadlock, kTooMuchShared };
 
 constexpr size_t kUnlimitedStack = ~size_t{0};
 

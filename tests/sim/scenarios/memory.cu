@@ -22,7 +22,8 @@ SCENARIO(host_heap) {
   EXPECT(cudaGetLastError() == cudaSuccess);
   EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
   EXPECT(cudaGetLastError() == cudaErrorIllegalAddress);
-  EXPECT(cudaGetLastError() == cudaErrorIllegalAddress);
+  EXPECT(cudaGetLastError() == cudaSuccess);
+  EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
 }
 SCENARIO(host_stack) {
   int x[4];

@@ -34,7 +34,7 @@ Call::Call(const char* name, Pc pc) : name(name), pc(pc), guard_(host_lock) {
 cudaError_t Call::check_usable() const {
   // The only host code that runs as part of a stream's work is a callback.
   if (operation_is_running()) return fail(cudaErrorNotPermitted, "call-in-callback");
-  return sticky_error;
+  return spoiled_by();
 }
 
 cudaError_t Call::fail_value(const char* argument, int64_t value) const {
@@ -62,16 +62,18 @@ void kernel_failed(Failure failure) {
   if (failure == Failure::kTooMuchShared) {
     last_error = cudaErrorInvalidValue;
   } else if (!unseen_fault) {
-    unseen_fault = failure == Failure::kBadAddressSpace ? cudaErrorInvalidAddressSpace
-                                                        : kErrors[static_cast<int>(failure)];
+    unseen_fault = kErrors[static_cast<int>(failure)];
   }
 }
 
 bool has_failed() { return unseen_fault; }
 
-cudaError_t spoiled_by() { return sticky_error; }
+cudaError_t spoiled_by() { return sticky_error ? last_error = sticky_error : cudaSuccess; }
 
-cudaError_t waited() { return sticky_error = unseen_fault; }
+cudaError_t waited() {
+  sticky_error = unseen_fault;
+  return spoiled_by();
+}
 
 void forget_errors() { last_error = unseen_fault = sticky_error = cudaSuccess; }
 
@@ -80,7 +82,7 @@ void forget_errors() { last_error = unseen_fault = sticky_error = cudaSuccess; }
 using namespace ck;
 using namespace ck::cuda;
 
-cudaError_t cudaPeekAtLastError() { return sticky_error ? sticky_error : last_error; }
+cudaError_t cudaPeekAtLastError() { return last_error; }
 
 cudaError_t cudaGetLastError() {
   const cudaError_t error = cudaPeekAtLastError();

@@ -67,6 +67,7 @@ cudaError_t check_device(const Call& call, int device);
 // A kernel's fault spoils every later call, but only once the host has waited and learnt of it.
 void kernel_failed(Failure failure);
 bool has_failed();
+// That error, if any, which each such call leaves as the last error again.
 cudaError_t spoiled_by();
 // After any wait of the host's: what that call returns.
 cudaError_t waited();

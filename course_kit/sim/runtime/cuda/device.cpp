@@ -12,11 +12,12 @@ namespace {
 // No machine has more, so a larger number is a mistake.
 constexpr int kMostDevices = 16;
 constexpr size_t kLargestStack = 512 << 10;  // all the local memory that a thread may have
+constexpr size_t kSmallestDeviceHeap = 4 << 20;
 
 bool knows_device_count = false;
 unsigned device_flags = 0;
 cudaFuncCache cache_config = cudaFuncCachePreferNone;
-size_t limits[] = {1024, 1 << 20, kDefaultDeviceHeap, 2, 2048, 64, 0};
+size_t limits[] = {1024, 8650752, kDefaultDeviceHeap, 2, 2048, 64, 0};
 
 cudaDeviceProp describe_chip() {
   cudaDeviceProp chip = {};
@@ -52,6 +53,12 @@ cudaDeviceProp describe_chip() {
   chip.memoryPoolsSupported = 1;
   chip.hostRegisterSupported = chip.canUseHostPointerForRegisteredMem = chip.cooperativeLaunch = 1;
   return chip;
+}
+
+cudaError_t check_limit(const Call& call, cudaLimit limit) {
+  if (unsigned(limit) >= std::size(limits)) return call.fail_value("limit", limit);
+  const bool is_gone = limit == cudaLimitDevRuntimeSyncDepth && build_number("major") >= 9;
+  return is_gone ? call.fail(cudaErrorUnsupportedLimit) : cudaSuccess;
 }
 
 }  // namespace
@@ -127,10 +134,12 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   CK_CALL;
-  if (limit >= std::size(limits)) return call.fail(cudaErrorUnsupportedLimit);
+  CK_TRY(check_limit(call, limit));
   const bool is_too_large = (limit == cudaLimitStackSize && value > kLargestStack) ||
                             (limit == cudaLimitMaxL2FetchGranularity && value > 128);
   if (is_too_large) return call.fail_value("value", value);
+  if (limit == cudaLimitStackSize) value += -value % 16;
+  if (limit == cudaLimitMallocHeapSize) value = std::max(value, kSmallestDeviceHeap);
   limits[limit] = value;
   if (limit == cudaLimitMallocHeapSize) device_heap_limit = value;
   return cudaSuccess;
@@ -138,8 +147,8 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
   CK_CALL;
-  return limit < std::size(limits) ? call.give(value, limits[limit])
-                                   : call.fail(cudaErrorUnsupportedLimit);
+  CK_TRY(check_limit(call, limit));
+  return call.give(value, limits[limit]);
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {

@@ -70,6 +70,8 @@ cudaError_t __ck::fill_rows(const char* name, void* to, size_t pitch, FillValue 
 cudaError_t __ck::fill_box(const char* name, cudaPitchedPtr to, FillValue value, cudaExtent extent,
                            cudaStream_t stream) {
   CK_NAMED_CALL(name);
+  if (extent.depth && to.ysize && extent.height > to.ysize)
+    return call.fail(cudaErrorInvalidValue, "box-too-large");
   for (size_t slice = 0; slice < extent.depth; ++slice) {
     const Copy fill{
         {corner(to, {}, slice), to.pitch}, {nullptr}, extent.width, extent.height, name, call.pc};

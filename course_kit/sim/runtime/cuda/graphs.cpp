@@ -85,7 +85,6 @@ cudaError_t add_node(const Call& call, CK_NEW_NODE, Work work) {
 
 cudaError_t prepare_kernel_node(const Call& call, const cudaKernelNodeParams* launch, Work& work) {
   if (!launch) return call.fail_null();
-  if (!launch->func) return call.fail(cudaErrorInvalidDeviceFunction);
   const LaunchShape shape{launch->gridDim, launch->blockDim, launch->sharedMemBytes};
   return prepare_launch(call, launch->func, shape, launch->kernelParams, work);
 }
@@ -158,6 +157,7 @@ cudaError_t cudaGraphAddMemcpyNode(CK_NEW_NODE, const cudaMemcpy3DParms* box) {
 cudaError_t cudaGraphAddMemcpyNode1D(CK_NEW_NODE, void* to, const void* from, size_t bytes,
                                      cudaMemcpyKind kind) {
   CK_CALL;
+  if (!bytes) return call.fail_value("count", 0);
   Work work;
   CK_TRY(
       prepare_copy(call, {{to, bytes}, {from, bytes}, bytes, 1, call.name, call.pc}, kind, work));
@@ -169,6 +169,8 @@ cudaError_t cudaGraphAddMemsetNode(CK_NEW_NODE, const cudaMemsetParams* fill) {
   if (!fill) return call.fail_null();
   const unsigned size = fill->elementSize, value = fill->value;
   if (size != 1 && size != 2 && size != 4) return call.fail_value("elementSize", size);
+  if (!fill->width || !fill->height) return call.fail_value("width or height", 0);
+  if (address_of(fill->dst) % size) return call.fail(cudaErrorInvalidValue);
   const uint32_t pattern = size == 4   ? value
                            : size == 2 ? 0x00010001u * uint16_t(value)
                                        : 0x01010101u * uint8_t(value);
@@ -219,6 +221,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* ready, cudaGraph_t gr
   CK_NAMED_CALL("cudaGraphInstantiate");
   CK_TRY(call.give(ready, nullptr));
   CK_TRY(call.check_flags(flags, 0xF));
+  CK_TRY(check_may_wait(call));
   CK_TRY(graph_handles().check(call, graph));
   CUgraphExec_st made;
   if (!put_in_order(*graph, made)) return call.fail(cudaErrorInvalidValue, "graph-cycle");
@@ -239,6 +242,9 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream) {
   CK_CALL;
   CK_TRY(ready_graphs.check(call, ready));
   CK_TRY(resolve(call, stream));
+  if (stream->capture) {
+    CK_TRY(check_may_wait(call));
+  }
   graph_launched_at = call.pc;
   submit(stream, [copy = *ready](Stream& order) { copy.run(order); });
   return cudaSuccess;

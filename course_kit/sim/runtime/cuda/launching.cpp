@@ -28,8 +28,9 @@ auto& thread_limits = *new std::map<const void*, unsigned>;  // from __launch_bo
 Operation deadlocked = {};                                   // the latest launch that was
 
 cudaError_t fail_shape(const Call& call, const char* cause, dim3 shape) {
-  // Not cudaErrorInvalidConfiguration, which books show: this is what CUDA 13 gives.
-  return call.fail(cudaErrorInvalidValue, cause, [&](Finding& finding) {
+  // CUDA 13 no longer gives the code that is named for this.
+  const cudaError_t error = settings.musa ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
+  return call.fail(error, cause, [&](Finding& finding) {
     finding.fact("x", shape.x)
         .fact("y", shape.y)
         .fact("z", shape.z)
@@ -128,6 +129,13 @@ cudaError_t make_work(const Call& call, const __ck::Kernel& kernel, LaunchShape 
   return cudaSuccess;
 }
 
+// A launch that is refused spoils the capture of its stream.
+cudaError_t submit_launch(cudaStream_t stream, cudaError_t error, Work work) {
+  if (!error) submit(stream, std::move(work));
+  if (error && stream->capture) stream->capture.recording->is_invalid = true;
+  return error;
+}
+
 }  // namespace
 
 void refuse_if_awaited(Stream& stream) {
@@ -172,17 +180,16 @@ void __ck::launch_configured(const Kernel& kernel) {
   Configuration configuration = configurations.back();
   configurations.pop_back();
   const Call call(kernel.name, configuration.pc);
-  if (spoiled_by()) return;
+  if (call.check_usable()) return;
   if (configuration.work) {
     *configuration.error =
         make_work(call, kernel, configuration.shape, CK_CALLER, *configuration.work);
     return;
   }
   Work work;
-  if (resolve(call, configuration.stream) ||
-      make_work(call, kernel, configuration.shape, CK_CALLER, work))
-    return;
-  submit(configuration.stream, std::move(work));
+  if (resolve(call, configuration.stream)) return;
+  const cudaError_t error = make_work(call, kernel, configuration.shape, CK_CALLER, work);
+  submit_launch(configuration.stream, error, std::move(work));
 }
 
 void __ck::remember_kernel(const void* kernel, Unpack unpack) {
@@ -205,10 +212,9 @@ cudaError_t __ck::launch_by_address(const char* name, const void* kernel, dim3 g
   CK_NAMED_CALL(name);
   CK_TRY(resolve(call, stream));
   Work work;
-  CK_TRY(
-      prepare_launch(call, kernel, {grid, block, shared_bytes, 0, cooperative}, arguments, work));
-  submit(stream, std::move(work));
-  return cudaSuccess;
+  const cudaError_t error =
+      prepare_launch(call, kernel, {grid, block, shared_bytes, 0, cooperative}, arguments, work);
+  return submit_launch(stream, error, std::move(work));
 }
 
 cudaError_t __ck::set_attribute(const void* kernel, cudaFuncAttribute attribute, int value) {
@@ -229,6 +235,7 @@ cudaError_t __ck::set_attribute(const void* kernel, cudaFuncAttribute attribute,
 cudaError_t __ck::blocks_per_core(int* blocks, int threads, size_t shared_bytes) {
   CK_NAMED_CALL("cudaOccupancyMaxActiveBlocksPerMultiprocessor");
   if (threads <= 0) return call.fail(cudaErrorInvalidValue);
+  note("occupancy-ceiling");
   const bool fits = unsigned(threads) <= settings.threads_per_block;
   return call.give(blocks, fits ? resident_blocks_per_core(threads, shared_bytes) : 0);
 }
@@ -236,6 +243,7 @@ cudaError_t __ck::blocks_per_core(int* blocks, int threads, size_t shared_bytes)
 cudaError_t __ck::best_block_size(int* grid, int* block, const void* kernel, size_t shared_bytes,
                                   int limit) {
   CK_NAMED_CALL("cudaOccupancyMaxPotentialBlockSize");
+  note("occupancy-ceiling");
   const int largest = std::min<int>(limit > 0 ? limit : INT_MAX, thread_limit(kernel));
   const auto resident_threads = [&](int threads) {
     return threads * resident_blocks_per_core(threads, shared_bytes);

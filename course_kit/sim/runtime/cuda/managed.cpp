@@ -28,6 +28,10 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocat
   CK_CALL;
   CK_TRY(call.check_flags(flags, 0));
   CK_TRY(resolve(call, stream));
+  if (stream->capture) {
+    CK_TRY(check_may_wait(call));
+  }
+  if (!bytes) return call.fail_value("count", 0);
   CK_TRY(check_location(call, location));
   return check_managed(call, pointer, bytes);
 }
@@ -38,9 +42,13 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise ad
   if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy) {
     return call.fail_value("advice", advice);
   }
-  if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy) {
-    CK_TRY(check_location(call, location));
-  }
+  if (!bytes) return call.fail_value("count", 0);
+  // Advice that is about no place still names one, of any number.
+  if (advice != cudaMemAdviseSetPreferredLocation && advice < cudaMemAdviseSetAccessedBy)
+    location.id = 0;
+  if (location.type == cudaMemLocationTypeDevice && location.id < 0)
+    return call.fail_value("device", location.id);
+  CK_TRY(check_location(call, location));
   return check_managed(call, pointer, bytes);
 }
 
@@ -54,7 +62,8 @@ cudaError_t __ck::attach(cudaStream_t stream, const void* pointer, size_t bytes,
   }
   CK_TRY(check_managed(call, pointer, bytes));
   // An attachment is of the whole buffer.
-  if (bytes && bytes != nearest_buffer(address_of(pointer))->size)
-    return call.fail_value("length", bytes);
+  const Buffer& buffer = *nearest_buffer(address_of(pointer));
+  if (buffer.base != address_of(pointer)) return call.fail(cudaErrorInvalidValue);
+  if (bytes && bytes != buffer.size) return call.fail_value("length", bytes);
   return cudaSuccess;
 }

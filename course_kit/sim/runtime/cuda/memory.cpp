@@ -104,7 +104,7 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   CK_CALL;
-  CK_TRY(call.give(pitch, pitch_for(width)));
+  CK_TRY(call.give(pitch, height ? pitch_for(width) : 0));
   return allocate_rows(call, pointer, width, height);
 }
 
@@ -118,7 +118,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   CK_CALL;
   CK_TRY(resolve_for_pool(call, stream));
-  CK_TRY(allocate(call, pointer, bytes, Space::kGlobal));
+  CK_TRY(allocate_now(call, pointer, bytes, Space::kGlobal));
   changes_hands(call, *pointer, stream->order);
   return cudaSuccess;
 }
@@ -134,6 +134,10 @@ cudaError_t cudaFreeHost(void* pointer) {
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   const Call call(__func__, CK_CALLER);
   CK_TRY(resolve_for_pool(call, stream));
+  if (location_of(pointer) == Location::kManaged) {
+    nearest_buffer(address_of(pointer))->is_excused = true;
+    return call.fail(cudaErrorNotSupported, "managed-free-async");
+  }
   changes_hands(call, pointer, stream->order);
   return release(call, pointer, Owner::kDevice);
 }
@@ -152,6 +156,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
 cudaError_t cudaHostUnregister(void* pointer) {
   CK_CALL;
   if (!pointer) return call.fail_null();
+  if (arena.holds(address_of(pointer))) return call.fail(cudaErrorInvalidValue, "not-pageable");
   Buffer* const buffer = registered_at(address_of(pointer));
   if (!buffer) return call.fail(cudaErrorHostMemoryNotRegistered);
   if (buffer->base != address_of(pointer)) return call.fail(cudaErrorInvalidValue);
@@ -183,6 +188,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   CK_CALL;
-  CK_TRY(call.give(total, settings.memory));
+  if (total) call.give(total, settings.memory);
+  if (!free) return cudaSuccess;
   return call.give(free, settings.memory - std::min<size_t>(allocated_bytes(), settings.memory));
 }

@@ -32,11 +32,12 @@ cudaError_t query(const Clock& clock, bool& asked) {
 }
 
 cudaError_t resolve_uncaptured(const Call& call, cudaStream_t& stream) {
-  CK_TRY(resolve(call, stream));
+  CK_TRY(find_stream(call, stream));
   if (stream->capture) {
     return fail_capture(call, *stream->capture.recording, cudaErrorStreamCaptureUnsupported,
                         "call-during-capture");
   }
+  CK_TRY(resolve(call, stream));
   CK_TRY(check_may_wait(call));
   catch_up(stream->order);
   return cudaSuccess;
@@ -174,7 +175,10 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
   if (!callback) return call.fail_null();
   const cudaStream_t as_given = stream;
   CK_TRY(resolve(call, stream));
-  if (stream->capture) return call.fail(cudaErrorStreamCaptureUnsupported, "callback-in-capture");
+  if (stream->capture) {
+    return fail_capture(call, *stream->capture.recording, cudaErrorStreamCaptureUnsupported,
+                        "callback-in-capture");
+  }
   submit(stream, host_work([=] { callback(as_given, cudaSuccess, data); }));
   return cudaSuccess;
 }
