@@ -72,6 +72,8 @@ RECURSIONS = {
     "return x[n] - f(x, n - 1);": True,
     "return max(x[n], f(x, n - 1));": True,
     "int rest = f(x, n - 1); return x[n] > rest ? x[n] : rest;": True,
+    "int a[2] = {n, x[n & 1]}; return *x + f(a, n - 1);": True,
+    "volatile int a[4]; a[n & 3] = n; int rest = f(x, n - 1); return rest + a[*x];": True,
     "return x[n] = f(x, x[n]);": True,
     "return f(x, x[n]) + f(x, n - 1);": True,
     "for (int i = 0; i < n; ++i) f(x, x[i]); x[n]++; return 0;": True,
@@ -87,7 +89,7 @@ def test_only_a_recursion_that_cannot_be_a_loop_counts_against_the_stack(body, h
     rewritten = translate(recursive(body), lambda name: False, find_chip("sm_90"))
 
     assert "__ck::recurse(" in rewritten
-    assert ("__ck::recurse(1)" in rewritten) == has_frame
+    assert ("__ck::recurse(1," in rewritten) == has_frame
 
 
 @pytest.mark.slow

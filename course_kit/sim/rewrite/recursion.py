@@ -1,9 +1,10 @@
 """Have the runtime count how deep device functions recurse."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from course_kit.sim.rewrite.library import REAL_ONLY
+from course_kit.sim.rewrite.locals import declared_variables, statements
 from course_kit.sim.rewrite.scopes import Code, call_span, may_declare
 from course_kit.sim.rewrite.unit import Unit
 
@@ -34,7 +35,9 @@ def count_recursion(unit: Unit, codes: Sequence[Code]) -> None:
             first, last = call_span(unit, at)
             # A compiler may merge the functions of a cycle, which then need one frame in all.
             counts = unit.words[at] == min(cycle) and _needs_a_frame(code, first, last, calls)
-            unit.wrap(first, last, f"(__ck::recurse({int(counts)}), ", ")")
+            arrays = [f"sizeof {name}" for name in _arrays_kept(code, first, last, counts)]
+            arguments = f"{int(counts or bool(arrays))}, {' + '.join(arrays) or 0}"
+            unit.wrap(first, last, f"(__ck::recurse({arguments}), ", ")")
 
 
 def _reachable(name: str, callees: dict[str, set[str]]) -> set[str]:
@@ -61,12 +64,29 @@ def _needs_a_frame(code: Code, first: int, last: int, calls: Sequence[int]) -> b
         return True
     if "return" in unit.words[start:first]:
         return False
-    if unit.word(first - 1) == "=" and last + 1 == end and may_declare(unit, first - 2):
-        block = range(end, unit.past(unit.enclosing(first)))
-        uses = [at for at in unit.places(unit.words[first - 2]) if at in block]
+    if "=" in unit.words[start:first]:
+        variable = unit.word(unit.words.index("=", start) - 1)
+        uses = [at for at in unit.places(variable) if end < at < code.spans[0].stop]
         if any(_is_worked_on(code, at, at) for at in uses):
             return True
     return _is_in_a_loop(unit, start, first) or _is_followed_by_work(code, end)
+
+
+def _arrays_kept(code: Code, first: int, last: int, has_frame: bool) -> Iterator[str]:
+    """The caller's own arrays that must be in its frame during this call."""
+    unit = code.unit
+    for start, end, scope_end in statements(unit, code.function.body or (0, 0)):
+        for each in declared_variables(unit, start, end) if end < first < scope_end else ():
+            name = unit.words[each.name_at]
+            if not each.is_array:
+                continue
+            uses = [at for at in unit.places(name) if unit.word(at - 1) not in (".", "->")]
+            is_passed = any(first < at < last and unit.word(at + 1) != "[" for at in uses)
+            later = [at for at in uses if last < at < scope_end]
+            # An element with a fixed index is kept alone, and any may be read before the call.
+            is_indexed = has_frame and any(not unit.word(at + 2).isdigit() for at in later)
+            if is_passed or is_indexed or (later and "volatile" in unit.words[start:end]):
+                yield name
 
 
 def _statement(code: Code, at: int) -> tuple[int, int]:

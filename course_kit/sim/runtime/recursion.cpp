@@ -12,7 +12,7 @@ constexpr size_t kSmallestFrame = 16, kUsualFrame = 48;
 
 struct RecursiveCall {
   Address stack;
-  size_t frames;  // that this call and those around it are sure to need
+  size_t bytes;  // that this call and those around it are sure to need
 };
 
 // Outermost first, by rank. A call has returned once the stack is back at its level.
@@ -21,7 +21,7 @@ std::vector<std::vector<RecursiveCall>> recursive_calls;
 }  // namespace
 }  // namespace ck
 
-void __ck::recurse(bool needs_a_frame) {
+void __ck::recurse(bool needs_a_frame, size_t array_bytes) {
   using namespace ck;
   if (!on_device) return;
   const Pc pc = CK_CALLER;
@@ -29,10 +29,11 @@ void __ck::recurse(bool needs_a_frame) {
   if (running.rank >= recursive_calls.size()) recursive_calls.resize(running.rank + 1);
   std::vector<RecursiveCall>& calls = recursive_calls[running.rank];
   while (!calls.empty() && calls.back().stack <= stack) calls.pop_back();
-  const size_t frames = (calls.empty() ? 0 : calls.back().frames) + needs_a_frame;
-  calls.push_back({stack, frames});
+  const size_t frame = needs_a_frame ? kSmallestFrame + array_bytes : 0;
+  const size_t bytes = (calls.empty() ? 0 : calls.back().bytes) + frame;
+  calls.push_back({stack, bytes});
   const size_t limit = running.launch->stack_bytes;
-  if (frames * kSmallestFrame >= limit && !settings.musa) {
+  if (bytes >= limit && !settings.musa) {
     if (Finding finding{"out-of-bounds", "stack-limit", pc}) {
       finding.here("call", pc).fact("depth", calls.size()).fact("limit", limit);
     }

@@ -131,6 +131,19 @@ SCENARIO(deep_recursion) {
   recursive<<<1, 1>>>(Device<int>(1000), 1000);
   EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
 }
+__device__ int pick_back(int depth) {
+  int kept[50];
+  for (int i = 0; i < 50; ++i) kept[i] = i * depth + 1;
+  const int deeper = depth ? pick_back(depth - 1) : 0;  // large_frames finds stack-limit
+  return kept[deeper % 50];
+}
+__global__ void picks(int* x, int depth) { *x = pick_back(depth); }
+SCENARIO(large_frames) {
+  Device<int> x(1);
+  picks<<<1, 1>>>(x, 1);
+  EXPECT(x.at(0) == 2);
+  picks<<<1, 1>>>(x, 10);
+}
 SCENARIO(recursion_that_fits) {
   Device<int> x(1000);
   tail_recursive<<<1, 1>>>(x, 1000);

@@ -39,7 +39,8 @@ CK_INLINE void launch_bounds() {
 // Recursion.
 
 // Before each recursive call. It may need no frame if a compiler can make a loop of it.
-void recurse(bool needs_a_frame);
+// `array_bytes` are those of the caller's arrays that outlive the call.
+void recurse(bool needs_a_frame, size_t array_bytes);
 
 // The host's code.
 
