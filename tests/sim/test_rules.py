@@ -51,7 +51,7 @@ UNSUPPORTED = {
     "cuBLAS calls": "#include <cublas_v2.h>",
     "Thrust containers and algorithms": "#include <thrust/device_vector.h>",
     "textures": "cudaTextureObject_t image;",
-    "queries about a compiled kernel": "musaFuncAttributes attributes;",
+    "queries about a compiled kernel": "int registers = musaFuncAttributes().numRegs;",
     "Windows-only headers": "#include <Windows.h>",
     "inline PTX and other assembly statements": '__global__ void k() { asm("exit;"); }',
     "launches from inside a kernel (dynamic parallelism)": "__global__ void k() { k<<<1, 1>>>(); }",

@@ -116,6 +116,9 @@ SCENARIO(occupancy_keeps_to_the_bounds) {
   cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, bounded<256>);
   bounded<256><<<1, threads>>>(x);
   EXPECT(threads == 256 && x.at(0) == 256);
+  cudaFuncAttributes attributes;
+  cudaFuncGetAttributes(&attributes, bounded<128>);
+  EXPECT(attributes.maxThreadsPerBlock == 128);
 }
 
 __device__ void fill_backwards(int* x, int n) {

@@ -255,3 +255,10 @@ cudaError_t __ck::best_block_size(int* grid, int* block, const void* kernel, siz
   CK_TRY(call.give(block, best));
   return call.give(grid, resident_blocks_per_core(best, shared_bytes) * settings.cores);
 }
+
+cudaError_t __ck::get_attributes(cudaFuncAttributes* attributes, const void* kernel) {
+  CK_NAMED_CALL("cudaFuncGetAttributes");
+  if (!kernel) return call.fail(cudaErrorInvalidDeviceFunction);
+  const int version = build_number("major") * 10 + build_number("minor");
+  return call.give(attributes, cudaFuncAttributes{int(thread_limit(kernel)), version, version});
+}

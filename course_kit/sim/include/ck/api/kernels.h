@@ -14,6 +14,11 @@ enum cudaSharedCarveout {
   cudaSharedmemCarveoutMaxShared = 100,
 };
 
+// Without what only the vendor's compiler knows, such as `numRegs`: unsupported.toml names those.
+struct cudaFuncAttributes {
+  int maxThreadsPerBlock, binaryVersion, ptxVersion;
+};
+
 namespace __ck {
 
 void configure(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0);
@@ -25,6 +30,7 @@ cudaError_t launch_by_address(const char* call, const void* kernel, dim3 grid, d
                               void** arguments, size_t shared_bytes, cudaStream_t stream,
                               bool cooperative);
 cudaError_t set_attribute(const void* kernel, cudaFuncAttribute attribute, int value);
+cudaError_t get_attributes(cudaFuncAttributes* attributes, const void* kernel);
 cudaError_t blocks_per_core(int* blocks, int threads, size_t shared_bytes);
 cudaError_t best_block_size(int* grid, int* block, const void* kernel, size_t shared_bytes,
                             int limit);
@@ -67,6 +73,10 @@ CK_INLINE cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 blo
 template <class T>
 CK_INLINE cudaError_t cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
   return __ck::set_attribute((const void*)kernel, attribute, value);
+}
+template <class T>
+CK_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
+  return __ck::get_attributes(attributes, (const void*)kernel);
 }
 template <class T>
 CK_INLINE cudaError_t cudaFuncSetCacheConfig(T*, cudaFuncCache) {
