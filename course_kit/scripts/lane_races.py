@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from course_kit.scripts.races import SITE_BITS, Ints
 from course_kit.scripts.regions import Allocation
 from course_kit.scripts.sanitizer import Part
+from course_kit.scripts.session import note
 
 WARP = 32
 POSITION_BITS = 21  # A block has at most 2**20 lanes.
@@ -49,18 +50,28 @@ class LaneOrder:
         # For each element the last lane to touch it, and the one before if that was another.
         self.shadows: dict[LogKey, Ints] = {}
         self.numbers = count()
+        self.ended: dict[Allocation, tuple[int, int]] = {}  # the range of loads before an exchange
 
     def barrier(self) -> None:
         self.logs.clear()
+        self.ended.clear()
 
     def exchange(self) -> None:
         """Lanes have passed values to each other, so the loads that gave them are over."""
-        self.logs = {key: log for key, log in self.logs.items() if "read" not in key[2]}
+        for key in [key for key in self.logs if "read" in key[2]]:
+            log = self.logs.pop(key)
+            low, high = self.ended.get(key[0], (log.low, log.high))
+            self.ended[key[0]] = min(low, log.low), max(high, log.high)
 
     def add(self, action: str, part: Part, size: int) -> None:
         """`size` is that of the whole block, masked lanes included."""
         key = part.region.allocation, part.width, action
+        if self.ended and "read" not in action:
+            low, high = self.ended.get(key[0], (0, -1))
+            if part.low <= high and low <= part.high:
+                note("triton-lanes-after-exchange")
         if (log := self.logs.get(key)) is None:
+            self._note_other_widths(*key)
             log = self.logs[key] = Log(part.low, part.high)
         else:
             log.low, log.high = min(log.low, part.low), max(log.high, part.high)
@@ -81,6 +92,12 @@ class LaneOrder:
         others = touched & (earlier & LANE_MASK != _lane_names(part, size))
         example = int(earlier[others if others.any() else touched][0])
         return Overlap(example >> LANE_BITS & (1 << SITE_BITS) - 1, others.any(0), touched[0])
+
+    def _note_other_widths(self, allocation: Allocation, width: int, action: str) -> None:
+        for other, its_width, its_action in self.logs:
+            both_read = "read" in action and "read" in its_action
+            if other is allocation and its_width != width and not both_read:
+                note("triton-lanes-of-two-widths")
 
     def _catch_up(self, key: LogKey, log: Log) -> Ints:
         allocation, width, action = key

@@ -15,7 +15,7 @@ import torch
 from course_kit.chips import DEFAULT_CHIPS
 from course_kit.errors import CompileError, KitError, UnsupportedError
 from course_kit.findings import Fact, Finding, Index, Kind, Side
-from course_kit.scripts import triton_hooks
+from course_kit.scripts import triton_hooks, tuning_leftovers
 from course_kit.scripts.compiled import Compiled, DoesNotFit, Shortage, compile_front
 from course_kit.scripts.failures import own_lines, refusal
 from course_kit.scripts.interpreted import Functions
@@ -180,6 +180,8 @@ def _interpret(
             record.traffic = memory.traffic()
             if session.trial:
                 _end_trial(session.trial, space, before, whole=not scheduler.ends_only)
+            elif tuning_leftovers.spoiled:
+                tuning_leftovers.follow_launch(space.allocations.values())
             space.write_back()
         sanitizer.report_unused_host_tensors()
         memory.undefined.report_unused_reads()
@@ -190,6 +192,7 @@ def _end_trial(trial: Trial, space: AddressSpace, before: dict[int, Any], whole:
     for region in space.regions.values():
         if region.allocation.history.updated:
             trial.updated[region.name] = region.allocation.data.tobytes()
+            trial.storages[region.name] = region.allocation.storage
     for key, data in before.items():
         allocation = space.allocations[key]
         touched = allocation.history.touched_bytes()

@@ -60,6 +60,34 @@ def to_tf32(data: Array) -> Array:
     return (data.view(np.uint32) & np.uint32(0xFFFFE000)).view(np.float32)
 
 
+def remainder(x: Array, y: Array) -> Array:
+    """A GPU takes `trunc(x / y)` times `y` from `x`, so a rounded quotient shows in the result."""
+    rounded, divisor = np.trunc(widen(x) / widen(y)), y.astype(np.float64)
+    exact = np.fmod(x.astype(np.float64), divisor)
+    missed = np.rint((x.astype(np.float64) - exact) / divisor) - rounded
+    return np.where(missed == 0, exact, exact + missed * divisor).astype(x.dtype)
+
+
+def _divide(x: Array, y: Array) -> Array:
+    """`x` times the reciprocal of `y`, which is scaled so that it cannot overflow."""
+    fraction, exponent = np.frexp(y)
+    return np.ldexp(x.astype(np.float64) * (1 / fraction), -exponent)
+
+
+def _flushed(x: Array) -> Array:
+    return np.where(np.abs(x) < 2.0**-126, x * 0, x).astype(np.float64)
+
+
+# What a GPU does for float32, but for the last bit, which comes from tables in the hardware.
+APPROXIMATIONS: dict[str, Callable[..., Array]] = {
+    "fdiv": _divide,
+    "exp": lambda x: np.exp2(x * np.float32(np.log2(np.e)), dtype=np.float64),
+    "exp2": lambda x: np.exp2(x, dtype=np.float64),
+    "sqrt": lambda x: np.sqrt(_flushed(x)),
+    "rsqrt": lambda x: 1 / np.sqrt(_flushed(x)),
+}
+
+
 def _fold(function: np.ufunc, data: Array, axis: int | None) -> list[Array]:
     return [function.reduce(data, axis, keepdims=True)]
 

@@ -54,6 +54,14 @@ class History:
         """Whether what the launch left here may depend on what it found."""
         return "atomic" in self.shadows or {"read", "write"} <= self.shadows.keys()
 
+    @property
+    def was_read(self) -> bool:
+        return bool(self.postponed or self.shadows.keys() & {"read", "atomic"})
+
+    @property
+    def was_written(self) -> bool:
+        return bool(self.shadows.keys() & {"write", "atomic"})
+
     def touched_bytes(self) -> int:
         self._catch_up()
         return (

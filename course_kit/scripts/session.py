@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from types import FrameType
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from course_kit.chips import CPU, Chip
 from course_kit.findings import Finding, Kind, Place, Report, merge_repeats
@@ -58,6 +58,7 @@ class Trial:
 
     touched: int = 0  # distinct bytes
     updated: dict[str, bytes] = field(default_factory=dict)  # what it left where it also read
+    storages: dict[str, Any] = field(default_factory=dict)  # torch's, of those same tensors
 
 
 @dataclass

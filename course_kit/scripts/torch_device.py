@@ -4,13 +4,13 @@ It also fills `torch.empty` memory with poison, which is all that it does beside
 """
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 import torch
 import torch.utils._device
 from torch.overrides import TorchFunctionMode
 
+from course_kit.scripts import tuning_leftovers
 from course_kit.scripts.session import user_line_if_any
 from course_kit.scripts.tags import (
     DeviceMemory,
@@ -21,15 +21,13 @@ from course_kit.scripts.tags import (
     tag_of,
     tensors_in,
 )
+from course_kit.scripts.torch_arithmetic import CASTS, Function, mend_cast, on_device
 from course_kit.scripts.torch_autocast import autocast
 from course_kit.scripts.torch_unwritten import follow
 
-Function = Callable[..., Any]
 DEVICE_NAME = re.compile(r"(cuda|musa|npu)(?::(\d+))?")
 UNWRITTEN = {"empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided"}
 COPIES = {"clone", "contiguous", "to"}
-# A device adds these up in float32. torch's host code for 16-bit floats may not, or is very slow.
-ACCUMULATING = {"layer_norm", "group_norm", "matmul", "__matmul__", "mm", "bmm", "linear", "conv2d"}
 # The everyday operations that a real torch refuses on a mix of host and device tensors.
 ONE_DEVICE_ONLY = re.compile(
     r"_*[ri]?(add|sub|mul|div|truediv|matmul|mm|bmm|dot|linear|equal|allclose|isclose|eq|ne|lt|le"
@@ -91,7 +89,10 @@ class Poisoning(TorchFunctionMode):
     def __torch_function__(
         self, func: Function, types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
-        return self.call(func, getattr(func, "__name__", ""), args, kwargs or {})
+        name, kwargs = getattr(func, "__name__", ""), kwargs or {}
+        if tuning_leftovers.spoiled:
+            tuning_leftovers.follow_torch(name, tensors_in((args, *kwargs.values())))
+        return self.call(func, name, args, kwargs)
 
     def call(self, func: Function, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
         result = func(*args, **kwargs)
@@ -176,6 +177,7 @@ class PretendDevice(Poisoning):
                 "Use Tensor.cpu() to copy the tensor to host memory first."
             )
         if name == "__repr__":
+            follow(name, [tensor], [])
             return f"{func(tensor, **kwargs)[:-1]}, device='{device}:0')"
         return 0 if name == "get_device" else NotImplemented
 
@@ -184,7 +186,9 @@ class PretendDevice(Poisoning):
         if moved is tensor and device != _tag(tensor).device:
             moved = super().call(torch.Tensor.clone, "clone", (tensor,), {})
         if device != "cpu" and _tag(tensor).device != "cpu":
-            _saturate(tensor, moved)
+            mend_cast(tensor, moved)
+        if moved.dtype != tensor.dtype and _tag(tensor).blank:
+            follow("to", [tensor], [moved])
         if moved is not tensor:
             _place(moved, device).allocated = user_line_if_any()
         return moved
@@ -205,13 +209,13 @@ class PretendDevice(Poisoning):
             return self._differentiate(func, device, args, kwargs)
         if device != "cpu" and torch.is_autocast_enabled("cuda"):
             func, args, kwargs = autocast(func, name, args, kwargs)
-        if device != "cpu" and name in ACCUMULATING and "out" not in kwargs:
-            func = _in_float32(func, {each.dtype for each in tensors_in((args, *kwargs.values()))})
+        if device != "cpu":
+            func, args = on_device(func, name, args, kwargs)
         result = super().call(func, name, args, kwargs)
         if any(tag.blank for tag in tags):
             follow(name, inputs, tensors_in(result))
-        if device != "cpu" and name in ("int", "long", "type") and inputs:
-            _saturate(inputs[0], result)
+        if device != "cpu" and name in CASTS and inputs:
+            mend_cast(inputs[0], result)
         if name in ("tensor", "as_tensor") and inputs and result is inputs[0]:
             return self._move(result, device, (), {})
         for tensor in tensors_in(result):
@@ -241,28 +245,6 @@ class PretendDevice(Poisoning):
                 return backward(context, *gradients)
 
         return followed
-
-
-def _in_float32(func: Function, dtypes: set[torch.dtype]) -> Function:
-    if dtypes not in ({torch.float16}, {torch.bfloat16}):
-        return func
-
-    def wide(value: Any) -> Any:
-        return value.float() if isinstance(value, torch.Tensor) else value
-
-    return lambda *args, **kwargs: func(
-        *map(wide, args), **{name: wide(value) for name, value in kwargs.items()}
-    ).to(*dtypes)
-
-
-def _saturate(source: torch.Tensor, cast: Any) -> None:
-    """The host turns a float that is out of range into the most negative integer."""
-    if source.is_floating_point() and getattr(cast, "dtype", None) in (torch.int32, torch.int64):
-        limits, exact = torch.iinfo(cast.dtype), source.detach().double()
-        cast.masked_fill_(exact >= limits.max, limits.max)
-        cast.masked_fill_(exact <= limits.min, limits.min)
-        if cast.dtype == torch.int32 and source.dtype != torch.float64:
-            cast.masked_fill_(source.isnan(), 0)
 
 
 def _take_device(args: Any, kwargs: dict[str, Any]) -> tuple[str | None, Any, dict[str, Any]]:

@@ -10,7 +10,8 @@ from torch._subclasses.fake_tensor import FakeTensorConverter
 
 from course_kit.errors import UnsupportedError
 from course_kit.scripts.tags import tensors_in
-from course_kit.scripts.torch_device import Function, PretendDevice, device_of
+from course_kit.scripts.torch_arithmetic import Function
+from course_kit.scripts.torch_device import PretendDevice, device_of
 
 
 def follow_custom_operators(mode: PretendDevice) -> None:

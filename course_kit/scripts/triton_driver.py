@@ -15,7 +15,7 @@ from triton.compiler.errors import CompileTimeAssertionFailure
 from course_kit.chips import Chip
 from course_kit.errors import CompileError
 from course_kit.findings import Finding, Side
-from course_kit.scripts import triton_hooks
+from course_kit.scripts import triton_hooks, tuning_leftovers
 from course_kit.scripts.compiled import gpu_for, target_for
 from course_kit.scripts.launch import launch
 from course_kit.scripts.session import Session, Trial, note, user_line
@@ -88,10 +88,12 @@ def _try_configuration(call: Callable[[], object], quantiles: Sequence[float]) -
 
 
 def _report_repeated_update(session: Session, first: Trial, second: Trial) -> None:
-    """A warning, because a script may well tune on tensors that it then throws away."""
-    if names := [name for name, left in first.updated.items() if second.updated.get(name) != left]:
-        side, facts = Side(session.place(*user_line()), "launch"), {"tensor": names[0]}
-        session.add(Finding("api-error", "triton-tuned-in-place", (side,), "warning", facts=facts))
+    for name, left in first.updated.items():
+        if second.updated.get(name) != left:
+            side, facts = Side(session.place(*user_line()), "launch"), {"tensor": name}
+            warning = Finding("api-error", "triton-tuned-in-place", (side,), "warning", facts=facts)
+            tuning_leftovers.spoiled[first.storages[name]] = warning
+            session.add(warning)
 
 
 def _do_bench(

@@ -48,6 +48,7 @@ compiler: Any = import_module("triton.compiler")
 ir: Any = import_module("triton._C.libtriton").ir
 builder, Handle = interpreter.interpreter_builder, interpreter.TensorHandle
 Handle.undefined = None  # or the origins of its undefined lanes
+Handle.operands = None  # of the approximate operation that made it, if one did
 native_run = JITFunction.run
 
 

@@ -46,11 +46,13 @@ def language() -> Changes:
         if old.get(name, ABSENT) is not value
     ]
     apply([(owner, name, before[owner].get(name, ABSENT)) for owner, name, _ in patched])
-    return [*patched, *_repairs(), *_arithmetic(), *_libdevice()]
+    return [*patched, *_repairs(), *_arithmetic(), *_approximations(), *_libdevice()]
 
 
 def _arithmetic() -> Changes:
     def convert(source: Any, dtype: Any, rounding: Any = None) -> Any:
+        if dtype.scalar.is_int():
+            _note_close_call(source)
         toward_zero = getattr(rounding, "name", "") == "RTZ"
         return Handle(numerics.convert(source.data, numpy_type(dtype), toward_zero), dtype.scalar)
 
@@ -84,6 +86,9 @@ def _arithmetic() -> Changes:
             return _one_or_many(triton_combining.reduce(reduction, blocks))
         axis = None if reduction.axis is None else int(reduction.axis)
         results = function(blocks[0].handle.data, axis)
+        any_tie = combine.__name__.endswith("_fast")
+        if any_tie and np.count_nonzero(blocks[0].handle.data == results[0]) > results[0].size:
+            note("triton-any-tie")
         if not reduction.keep_dims:
             results = [result.squeeze(axis) for result in results]
         tensors = [
@@ -103,9 +108,42 @@ def _arithmetic() -> Changes:
         (builder, "create_gather", gather),
         (builder, "create_minnumf", partial(builder.binary_op, op=np.fmin)),
         (builder, "create_maxnumf", partial(builder.binary_op, op=np.fmax)),
+        (builder, "create_frem", partial(builder.binary_op, op=numerics.remainder)),
         (builder, "create_clampf", _clamp),
         (builder, "get_bf16", lambda value: scalar(value, tl.bfloat16).handle),
     ]
+
+
+def _approximations() -> Changes:
+    def approximate(name: str, exact: Any, *operands: Any) -> Any:
+        if operands[0].data.dtype != np.float32:
+            return exact(*operands)
+        values = [operand.data for operand in operands]
+        result = Handle(numerics.APPROXIMATIONS[name](*values).astype(np.float32), tl.float32)
+        result.operands = values
+        return result
+
+    def rounding(_: str, exact: Any, operand: Any) -> Any:
+        _note_close_call(operand)
+        return exact(operand)
+
+    rules: dict[str, Any] = dict.fromkeys(numerics.APPROXIMATIONS, approximate)
+    return [
+        (builder, f"create_{name}", partial(rule, name, getattr(builder, f"create_{name}")))
+        for name, rule in {**rules, "floor": rounding, "ceil": rounding}.items()
+    ]
+
+
+def _note_close_call(rounded: Any) -> None:
+    """An approximation's last bit decides which way it rounds, if it is next to a whole number."""
+    if rounded.operands is None:
+        return
+    data, last = rounded.data, rounded.operands[-1]
+    close = np.abs(data - np.rint(data)) < np.abs(data) * 2.0**-21
+    if len(rounded.operands) == 2:
+        close &= np.abs(np.frexp(last)[0]) != 0.5  # Dividing by a power of two is exact.
+    if close.any():
+        note("triton-last-bit")
 
 
 def _one_or_many(tensors: list[Any]) -> Any:
@@ -114,7 +152,13 @@ def _one_or_many(tensors: list[Any]) -> Any:
 
 def _clamp(values: Any, low: Any, high: Any, nans: Any) -> Any:
     least, most = (np.fmin, np.fmax) if nans.name == "NONE" else (np.minimum, np.maximum)
-    return Handle(least(most(values.data, low.data), high.data), values.dtype.scalar)
+    result = least(most(values.data, low.data), high.data)
+    chip = Session.active.chip if Session.active else None
+    if nans.name == "NONE" and chip and chip.capability >= (9, 0) and result.itemsize < 8:
+        # One instruction clamps between opposite limits, and takes a NaN to the upper one.
+        opposite = (low.data == -high.data).all()
+        result = np.where(opposite & (values.data != values.data), high.data, result)
+    return Handle(result, values.dtype.scalar)
 
 
 def _has_tf32() -> bool:

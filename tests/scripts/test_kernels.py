@@ -16,6 +16,8 @@ FILES = [
         "undefined_lanes",
         "lane_order",
         "device_limits",
+        "measured",
+        "noted",
         "generated",
     )
 ]

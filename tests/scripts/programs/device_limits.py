@@ -16,7 +16,7 @@ from course_kit.scripts.notebook import simulating
 from course_kit.scripts.patches import changed
 from course_kit.scripts.session import Session
 
-NAN, INF = float("nan"), float("inf")
+NAN = float("nan")
 
 
 def on_device(values, dtype=torch.float32):
@@ -39,25 +39,6 @@ def factors(side, depth):
     return a, a.T.contiguous(), torch.zeros(side, side, device="cuda"), depth
 
 
-def case_casts_to_integers_saturate():
-    @triton.jit
-    def cast(x, out):
-        i = tl.arange(0, 8)
-        tl.store(out + i, tl.load(x + i).to(out.dtype.element_ty))
-
-    x = on_device([NAN, INF, -INF, 3e9, -3e9, 300, -1.5, 2.9])
-    for dtype, expected in {
-        torch.int32: [0, 2**31 - 1, -(2**31), 2**31 - 1, -(2**31), 300, -1, 2],
-        torch.int64: [-(2**63), 2**63 - 1, -(2**63), 3 * 10**9, -3 * 10**9, 300, -1, 2],
-        torch.int8: [0, -1, 0, -1, 0, 44, -1, 2],
-        torch.uint8: [0, 255, 0, 255, 0, 44, 0, 2],
-    }.items():
-        out = on_device([0] * 8, dtype)
-        cast[(1,)](x, out)
-        assert out.tolist() == expected
-        assert dtype.itemsize < 4 or x.to(dtype).tolist() == expected
-
-
 def case_nans_ties_and_remainders():
     @triton.jit
     def compute(x, out):
@@ -72,7 +53,7 @@ def case_nans_ties_and_remainders():
 
     out = on_device([0] * 12)
     compute[(1,)](on_device([NAN, -5.5, 3, 3]), out)
-    assert out.tolist() == [0, 0, 3, 3, -1, -1, 1, 1, -5.5, -1, 2, 3]
+    assert out.tolist() == [0, 0, 3, 3, 1, -1, 1, 1, -5.5, -1, 2, 3]
 
 
 def case_integer_arguments_have_the_compiler_s_types():
@@ -194,17 +175,46 @@ def case_own_combining_functions_run_as_a_tree():
     assert out[21:].tolist() == [0.875, 0.75, 0.5]
 
 
-def case_autotuned_update_in_place():
-    @triton.jit
-    def grow(x, BLOCK: tl.constexpr):
-        at = x + tl.arange(0, BLOCK)
-        tl.store(at, tl.load(at) + 1)
+@triton.jit
+def grow(x, BLOCK: tl.constexpr):
+    at = x + tl.arange(0, BLOCK)
+    tl.store(at, tl.load(at) + 1)
 
-    configs, x = [triton.Config({"BLOCK": 8}, num_warps=n) for n in (1, 2)], on_device([0] * 8)
-    triton.autotune(configs, key=[], restore_value=["x"])(grow)[(1,)](x)
+
+@triton.jit
+def copy(x, out):
+    tl.store(out + tl.arange(0, 8), tl.load(x + tl.arange(0, 8)))
+
+
+def tuned_grow(**options):
+    configs = [triton.Config({"BLOCK": 8}, num_warps=n) for n in (1, 2)]
+    return triton.autotune(configs, key=[], **options)(grow)[(1,)]
+
+
+def severities():
+    return [finding.severity for finding in Session.active.findings]
+
+
+def case_autotuned_update_in_place():
+    x = on_device([0] * 8)
+    tuned_grow(restore_value=["x"])(x)
     assert (x == 1).all() and not Session.active.findings
-    triton.autotune(configs, key=[])(grow)[(1,)](x)  # FINDS triton-tuned-in-place
-    assert (x > 2).all()
+    tuned_grow()(x)  # FINDS triton-tuned-in-place
+    assert (x.cpu() > 2).all() and severities() == ["error"]
+
+
+def case_what_tuning_spoiled_is_an_error_only_once_it_is_used():
+    scratch = [on_device([0] * 8) for _ in range(3)]
+    for each in scratch:
+        tuned_grow()(each)  # FINDS triton-tuned-in-place
+    refilled, overwritten, kept = scratch
+    refilled[:].zero_()
+    copy[(1,)](refilled, overwritten)
+    assert not overwritten.any() and not refilled.any()
+    out = torch.empty_like(kept)
+    copy[(1,)](kept, out)
+    assert out.shape == (8,) and severities() == ["warning"]
+    assert out[0].item() > 1 and severities() == ["error"]
 
 
 def case_ascend_tile_that_is_no_power_of_two():
