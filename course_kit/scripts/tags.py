@@ -71,12 +71,17 @@ def note_foreign_write(storage: torch.UntypedStorage) -> None:
     if not tag.blank or storage.device.type != "cpu" or storage.nbytes() < 8:
         tag.blank = False
         return
-    data = bytes_of(storage)
-    words = data[: data.size // 8 * 8].view(np.uint64)
-    written = np.ones(data.size, np.bool_)
-    written[: words.nbytes] = np.repeat(~is_poison(words, np.zeros(1, np.int64)), 8)
-    tag.stored = written if tag.stored is None else tag.stored | written
+    tag.stored = ~unwritten_bytes(storage)
     tag.blank = not tag.stored.all()
+
+
+def unwritten_bytes(storage: torch.UntypedStorage) -> NDArray[np.bool_]:
+    """Those in runs of poison that are too long for chance, and that no kernel stored."""
+    data, stored = bytes_of(storage), tag_of(storage).stored
+    words = data[: data.size // 8 * 8].view(np.uint64)
+    blank = np.zeros(data.size, np.bool_)
+    blank[: words.nbytes] = np.repeat(words == poison_word(8), 8)
+    return blank if stored is None else blank & ~stored
 
 
 def poison_word(width: int) -> int:

@@ -6,7 +6,7 @@ import torch
 
 from course_kit.findings import Finding, Side
 from course_kit.scripts.session import Session, note, user_line_if_any
-from course_kit.scripts.tags import poison_word, tag_of
+from course_kit.scripts.tags import poison_word, tag_of, unwritten_bytes
 
 # With a result of one element, these have thrown no lane away.
 USES_EVERY_ELEMENT = re.compile(
@@ -27,7 +27,7 @@ def _may_show_poison(tensor: torch.Tensor) -> bool:
 
 def follow(name: str, inputs: list[torch.Tensor], results: list[torch.Tensor]) -> None:
     """Report a use of poison, or else expect it in the results: arithmetic keeps a NaN's bits."""
-    blank = [t for t in inputs if tag_of(t.untyped_storage()).blank and _may_show_poison(t)]
+    blank = [t for t in inputs if tag_of(t.untyped_storage()).blank]
     if not blank:
         return
     single = all(result.numel() == 1 for result in results)
@@ -54,6 +54,11 @@ def _unwritten(tensor: torch.Tensor) -> int:
     if tensor.is_meta or tensor.is_complex():
         return 0
     width = tensor.element_size()
+    if not _may_show_poison(tensor):
+        elements = torch.from_numpy(unwritten_bytes(tensor.untyped_storage())[::width].copy())
+        return int(
+            elements.as_strided(tensor.shape, tensor.stride(), tensor.storage_offset()).sum()
+        )
     return int((tensor.detach().view(BITS[width]) == poison_word(width)).sum())
 
 
