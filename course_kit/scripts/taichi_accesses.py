@@ -1,8 +1,9 @@
 """Have a Taichi kernel log each access to something that the rounds of a loop share."""
 
+import contextlib
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import taichi as ti
@@ -111,7 +112,10 @@ class Accesses:
         line = shared.line or self._line()
         if (key := (now.loop.number, line)) not in shared.reads:
             zero = self._log(shared, "read", line)
-            same = ops.select(zero, shared.target, shared.target)
+            value = shared.target
+            if now.stale and not shared.array.element_shape:
+                value = now.stale.read(now.loop.use(shared.array), shared.first, value)
+            same = ops.select(zero, value, value)
             shared.reads[key] = ops.cast(same, shared.target.element_type())
         return shared.reads[key]
 
@@ -126,9 +130,18 @@ class Accesses:
         new_variable(self._log(shared, "write", self._line(), [halves(each) for each in stored]))
         return value
 
-    def before_atomic(self, shared: Shared) -> None:
+    @contextlib.contextmanager
+    def atomic(self, shared: Shared) -> Iterator[None]:
         if self._is_logged(shared):
             new_variable(self._log(shared, "atomic", self._line()))
+        now = self._loops.round
+        if not (now and now.stale and shared.array) or shared.array.element_shape:
+            yield
+            return
+        use = now.loop.use(shared.array)
+        now.stale.remember(use, shared.first, shared.target)
+        yield
+        now.stale.catch_up(use.bit)
 
     def _is_logged(self, changed: Shared) -> bool:
         if self._loops.round and changed.array is None:
@@ -145,7 +158,7 @@ class Accesses:
         now = self._loops.round
         assert now and shared.array
         use = now.loop.use(shared.array)
-        use.is_written |= action == "write"
+        use.actions.add(action)
         use.patterns.add(shared.pattern)
         site = self._loops.plan.number(Site(line, action, shared.array))
         wanted = now.watched & wide(use.bit)

@@ -7,7 +7,7 @@ import ast
 import contextlib
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import taichi as ti
@@ -48,9 +48,12 @@ class Frontend:
     loops: Loops
     accesses: Accesses
 
-    def __init__(self, counts_steps: bool) -> None:
+    def __init__(self, counts_steps: bool, stale: Mapping[int, int]) -> None:
+        """`stale` has, by a loop's number, the bits of the arrays whose old values are kept."""
         self.plan = Plan()
-        self._counts_steps = counts_steps
+        self._counts_steps, self._stale = counts_steps, stale
+        self._constants: set[Array] = set()  # variables whose first value the compiler knows
+        self._foldable_ifs = 0  # around the code that is being compiled
         self._kernel: Any = None
         self._nodes: list[tuple[Any, Any]] = []  # those being built, each with its function
         self._arrays: dict[int, tuple[Any, Array]] = {}  # by the id of the object, kept alive
@@ -94,7 +97,7 @@ class Frontend:
         control = AnyArray(core.make_external_tensor_expr(ti.i64, 1, slot, False, 0, unchecked))
         _finalize_params(kernel)
         self.plan.control_argument = tuple(slot)
-        self.loops = Loops(self.plan, control, self._counts_steps)
+        self.loops = Loops(self.plan, control, self._counts_steps, self._stale)
         self.accesses = Accesses(self.loops, self._line)
         self._kernel = kernel
         function, _ = self._nodes[-1]
@@ -106,6 +109,8 @@ class Frontend:
     def _build(self, builder: Any, function: Any, node: Any) -> Any:
         parent = self._nodes[-1][1] if self._nodes else None
         repeats = self._in_kernel and isinstance(parent, ast.While) and node is parent.test
+        if self._in_kernel and isinstance(node, ast.While):
+            self.loops.catch_up()  # It may wait for another round.
         self._nodes.append((function, node))
         try:
             with self.loops.nested() if repeats else contextlib.nullcontext():
@@ -158,16 +163,31 @@ class Frontend:
         elif isinstance(owner, ast.For | ast.While) and not function.is_in_static_for():
             scope = function.current_scope() if isinstance(owner, ast.For) else {}
             outer = self.loops.round
+            if isinstance(owner, ast.For) and self.loops.depth == self._foldable_ifs > 0:
+                self.plan.unchecked.add("taichi-foldable-if")
             with self.loops.body(owner, self._line(), scope):
                 if self.loops.round is not outer:
                     self._follow_loop_variables(scope)
                 yield
         elif isinstance(owner, ast.If) and isinstance(vars(owner.test)["ptr"], Expr):
             # Taichi removes an `if` on a constant, so a loop under that is still outermost.
+            is_foldable = self._is_constant(owner.test)
+            self._foldable_ifs += is_foldable
             with self.loops.nested():
                 yield
+            self._foldable_ifs -= is_foldable
         else:
             yield
+
+    def _is_constant(self, node: Any) -> bool:
+        """Whether Taichi's optimiser may work the value out."""
+        value = getattr(node, "ptr", None)
+        if isinstance(node, ast.BinOp | ast.BoolOp | ast.Compare | ast.UnaryOp):
+            operands = (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
+            return all(map(self._is_constant, operands))
+        if isinstance(value, Shared):
+            return value.array in self._constants
+        return isinstance(value, int | float)
 
     def _follow_loop_variables(self, scope: dict[str, Any]) -> None:
         assert self.loops.round
@@ -185,6 +205,9 @@ class Frontend:
         if not made.ptr.is_lvalue():
             return made
         array = Array(is_variable=True, shape=(), element_shape=shape_of(made))
+        statement = self._nodes[-1][1]
+        if isinstance(statement, ast.Assign | ast.AnnAssign) and self._is_constant(statement.value):
+            self._constants.add(array)
         return Shared(self.accesses, made, array)
 
     def _subscript(self, builder: Any, value: Any, *written: Any, **options: Any) -> Any:
@@ -216,15 +239,21 @@ class Frontend:
     def _watched_atomic(self, atomic: Any) -> Any:
         @functools.wraps(atomic)
         def watched(place: Any, value: Any) -> Any:
-            if isinstance(place, Shared):
-                self.accesses.before_atomic(place)
-            return atomic(unwatched(place), value)
+            if not isinstance(place, Shared):
+                return atomic(place, value)
+            with self.accesses.atomic(place):
+                old = atomic(place.target, value)
+            (_, parent), (_, node) = self._nodes[-2:]
+            if not isinstance(node, ast.AugAssign) and not isinstance(parent, ast.Expr):
+                self.loops.catch_up()  # The result is used.
+            return old
 
         return watched
 
     def _call_real_function(self, function: Any, key: Any, args: Any) -> Any:
         if self.loops.round:
             self.plan.unchecked.add("taichi-real-func")
+            self.loops.catch_up()
         return _call_real_function(function, key, [unwatched(each) for each in args])
 
     def _noting(self, name: str) -> Any:

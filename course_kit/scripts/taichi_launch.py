@@ -23,16 +23,18 @@ from course_kit.scripts.taichi_plan import (
     LOG_ENTRIES,
     LONGEST_ROUND,
     SHIFT,
+    STALE,
     STEPS,
     WATCHED,
     Array,
     Plan,
     Schedule,
 )
-from course_kit.scripts.taichi_races import Log, Memory, arrays_to_watch
+from course_kit.scripts.taichi_races import Log, Memory, arrays_to_read_stale, arrays_to_watch
 
 UNCHECKED = frozenset(
-    {"taichi-autodiff", "taichi-log-full", "taichi-mesh", "taichi-real-func", "taichi-sparse"}
+    f"taichi-{part}"
+    for part in ("autodiff", "foldable-if", "log-full", "mesh", "real-func", "sparse")
 )
 # Fields and variables are given addresses above any real one.
 _FIELDS, _OTHERS = 1 << 61, 1 << 62
@@ -81,11 +83,19 @@ class Launch:
         key = (kernel.func, instance, kernel.autodiff_mode, "logged")
         plans = _plans.setdefault(kernel, {})
         kernel.runtime.materialize()
-        if key not in kernel.compiled_kernels:
-            frontend = Frontend(counts_steps=self.tally is not None)
+
+        def translate(stale: dict[int, int]) -> Plan:
+            kernel.compiled_kernels.pop(key, None)
+            frontend = Frontend(self.tally is not None, stale)
             with changed(frontend.changes()):
                 kernel.materialize(key, arguments, features)
-            plans[key] = frontend.plan
+            return frontend.plan
+
+        if key not in kernel.compiled_kernels:
+            plan = translate({})
+            # Few kernels need old values, and which do is known only now.
+            stale = {loop.number: loop.bits(loop.read_beside_atomics()) for loop in plan.loops}
+            plans[key] = translate(stale) if any(stale.values()) else plan
         self._plan = plans[key]
         return key
 
@@ -99,6 +109,10 @@ class Launch:
         control[SHIFT] = random.Random(session.seed).getrandbits(31)
         for loop in plan.loops:
             control[loop.slot(WATCHED)] = arrays_to_watch(loop, memory)
+            stale = arrays_to_read_stale(loop, memory)
+            control[loop.slot(STALE)] = loop.bits(stale)
+            if stale != loop.read_beside_atomics():
+                session.note("taichi-no-stale-reads")
         context = _new_context(compiled)
         context.set_arg_external_array_with_shape(
             plan.control_argument, control.ctypes.data, control.nbytes, control.shape, 0

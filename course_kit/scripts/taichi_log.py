@@ -49,11 +49,15 @@ def components(value: Any) -> list[Any]:
     return [Expr(each) for each in builder.expand_exprs([value.ptr])]
 
 
-def halves(value: Any) -> tuple[Any, Any]:
-    """A number's bits, as two integers."""
+def bits_of(value: Any) -> Any:
     if core.is_real(value.element_type()):
         value = ops.bit_cast(ops.cast(value, ti.f64), ti.i64)
-    return wide(value), wide(value) >> 32
+    return wide(value)
+
+
+def halves(value: Any) -> tuple[Any, Any]:
+    """A number's bits, as two integers."""
+    return bits_of(value), bits_of(value) >> 32
 
 
 class Writer:

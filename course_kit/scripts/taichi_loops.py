@@ -2,7 +2,7 @@
 
 import ast
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,7 @@ from course_kit.scripts.taichi_plan import (
     Schedule,
     Site,
 )
+from course_kit.scripts.taichi_stale import StaleRound
 
 # A prime above any number of rounds, so that its multiples reach each round once.
 STRIDE = 2_654_435_761
@@ -41,12 +42,16 @@ class Round:
     loop: Loop
     watched: Any  # a variable with the bits of the arrays to log in this launch
     variables: list[Any]  # the loop's own
+    stale: StaleRound | None
 
 
 class Loops:
     """Made once the kernel's own parameters have been declared."""
 
-    def __init__(self, plan: Plan, control: Any, counts_steps: bool) -> None:
+    def __init__(
+        self, plan: Plan, control: Any, counts_steps: bool, stale: Mapping[int, int]
+    ) -> None:
+        self._stale = stale
         self.plan, self.log = plan, taichi_log.Writer()
         self.round: Round | None = None
         self.depth = 0  # of the loops and branches around the code that is being compiled
@@ -77,13 +82,18 @@ class Loops:
             yield
         self._outermost, self.round = outermost, outer_round
 
+    def catch_up(self) -> None:
+        """The round may now learn what others have done, so it reads no more old values."""
+        if self.round and self.round.stale:
+            self.round.stale.catch_up()
+
     def _schedule(self, node: Any) -> Schedule:
         if isinstance(node, ast.While):
             return "while"
         serialized, self.serializes_next = self.serializes_next, False
         return "nested" if self.depth else "serialized" if serialized else "parallel"
 
-    def _slot(self, index: int) -> Any:
+    def _slot(self, index: Any) -> Any:
         return _subscript(None, self._control, index)
 
     def _count_step(self) -> None:
@@ -105,7 +115,9 @@ class Loops:
         first, second, third, *_ = *indices, 0, 0, 0
         site = self.plan.number(Site(loop.line, "round"))
         new_variable(self.log.append(watched, site, [(third, (first, second))]))
-        return Round(loop, watched, list(scope.values()))
+        bits = self._stale.get(loop.number)
+        stale = StaleRound(loop, bits, self._slot) if bits else None
+        return Round(loop, watched, list(scope.values()), stale)
 
 
 def range_ends(node: Any) -> list[ast.expr]:

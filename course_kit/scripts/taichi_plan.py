@@ -1,5 +1,6 @@
 """What was learned of a Taichi kernel while it was compiled: its loops, and what they share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,11 +17,13 @@ ELEMENT_BITS, SITE_BITS = 44, 17
 NORMAL_BIT = 1 << (ELEMENT_BITS + SITE_BITS)
 LOG_ENTRIES = 1 << 23
 
-# The kernel gets one more argument, an array with the seed's shift and then these for each loop.
-SHIFT = 0
-WATCHED, STEPS, LONGEST_ROUND = 1, 2, 3
-_SLOTS_PER_LOOP = 3
-_LAST_BIT = 62
+# The kernel gets one more argument, an array. It holds a table of old values with their tags,
+# the seed's shift, and then five numbers for each loop.
+OLD_VALUES = 1 << 10
+SHIFT = 2 * OLD_VALUES
+WATCHED, STEPS, LONGEST_ROUND, STALE, ROUNDS = range(SHIFT + 1, SHIFT + 6)
+_SLOTS_PER_LOOP = 5
+LAST_BIT = 62  # which all further arrays of a loop share
 
 
 @dataclass(eq=False)
@@ -51,7 +54,7 @@ class Use:
     """All that one loop does with one array."""
 
     bit: int  # which turns on the logging of these accesses
-    is_written: bool = False  # by a plain store
+    actions: set[Action] = field(default_factory=set)
     patterns: set[Pattern] = field(default_factory=set)
 
 
@@ -69,12 +72,23 @@ class Loop:
         return self.number * _SLOTS_PER_LOOP + which
 
     def use(self, array: Array) -> Use:
-        return self.uses.setdefault(array, Use(1 << min(len(self.uses), _LAST_BIT)))
+        return self.uses.setdefault(array, Use(1 << min(len(self.uses), LAST_BIT)))
 
     def gives_each_round_its_own(self, array: Array) -> bool:
         """As when `x` is only ever `x[i]`, in a loop over `i`."""
         patterns = self.uses[array].patterns
         return len(patterns) == 1 and None not in patterns and not self.changes_its_index
+
+    def read_beside_atomics(self) -> list[Array]:
+        """Those of which a round may read an old value, and yet be in no race."""
+        return [
+            array
+            for array, use in self.uses.items()
+            if use.actions == {"read", "atomic"} and not self.gives_each_round_its_own(array)
+        ]
+
+    def bits(self, arrays: Iterable[Array]) -> int:
+        return sum({self.uses[array].bit for array in arrays})
 
 
 @dataclass
@@ -86,7 +100,7 @@ class Plan:
 
     @property
     def control_size(self) -> int:
-        return 1 + len(self.loops) * _SLOTS_PER_LOOP
+        return SHIFT + 1 + len(self.loops) * _SLOTS_PER_LOOP
 
     def number(self, site: Site) -> int:
         return self.sites.setdefault(site, len(self.sites))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_kit.findings import Finding, Place, Side
-from course_kit.scripts.taichi_plan import ELEMENT_BITS, SITE_BITS, Array, Loop, Plan
+from course_kit.scripts.taichi_plan import ELEMENT_BITS, LAST_BIT, SITE_BITS, Array, Loop, Plan
 
 Integers = NDArray[np.int64]
 
@@ -37,12 +37,25 @@ class Memory:
 def arrays_to_watch(loop: Loop, memory: Mapping[Array, Memory]) -> int:
     """The bits of those on which a race is possible. It takes a plain store to make one."""
     bits = 0
-    for array in (each for each, use in loop.uses.items() if use.is_written):
+    for array in (each for each, use in loop.uses.items() if "write" in use.actions):
         same = [each for each in loop.uses if each is array or memory[each].overlaps(memory[array])]
         if len(same) > 1 or not loop.gives_each_round_its_own(array):
             for each in same:
                 bits |= loop.uses[each].bit
     return bits
+
+
+def arrays_to_read_stale(loop: Loop, memory: Mapping[Array, Memory]) -> list[Array]:
+    """Old values are kept of plain numbers, in arrays that have only one name."""
+    return [
+        array
+        for array in loop.read_beside_atomics()
+        if not array.element_shape
+        and loop.uses[array].bit < 1 << LAST_BIT
+        and not any(
+            each is not array and memory[each].overlaps(memory[array]) for each in loop.uses
+        )
+    ]
 
 
 class Log:

@@ -120,6 +120,69 @@ def test_without_the_sanitizer_rounds_run_in_order_and_nothing_is_claimed():
     assert (result.buffers["x"].tolist(), result.report.checked) == (list(range(5000)), ())
 
 
+STALE = """
+@ti.kernel
+def topped_up(x: Ints) -> int:
+    high = 0.0
+    for i in x:
+        if x[i] > high:
+            high += x[i] - high
+    return int(high)
+
+@ti.kernel
+def topped_up_in_an_array(x: Ints, out: Ints) -> int:
+    for i in x:
+        if x[i] > out[1]:
+            out[1] += x[i] - out[1]
+    return out[1]
+
+@ti.kernel
+def peeks_first(x: Ints) -> int:
+    high = 0
+    for i in x:
+        if x[i] > high:
+            ti.atomic_max(high, x[i])
+        assert high >= x[i]
+    return high
+
+@ti.kernel
+def last_round_reads(x: Ints, out: Ints) -> int:
+    done = 0
+    for i in x:
+        if x[i] == 99:
+            out[0] += 99
+        if ti.atomic_add(done, 1) == x.shape[0] - 1:
+            out[1] += out[0]
+    return out[1]
+
+@ti.kernel
+def in_a_vector(x: Ints) -> int:
+    high = ti.Vector([0, 0])
+    for i in x:
+        if x[i] > high[0]:
+            high[0] += x[i] - high[0]
+    return high[0]
+"""
+
+
+def test_a_round_may_read_a_value_from_before_the_atomics_of_others():
+    x, out = range(100), [0, 0]
+    *wrong, peeks, last, vector = run(
+        HEAD + STALE,
+        call("topped_up", x=x),
+        call("topped_up_in_an_array", x=x, out=out),
+        call("peeks_first", x=x),
+        call("last_round_reads", x=x, out=out),
+        call("in_a_vector", x=x),
+    )
+
+    for result in wrong:
+        assert result.returned[0] > 99
+    for result in (peeks, last):
+        assert (result.returned, result.report.findings, result.report.notes) == ((99,), (), ())
+    assert vector.report.notes == ("taichi-no-stale-reads",)
+
+
 UNCHECKED = """
 items = ti.field(int)
 ti.root.dynamic(ti.i, 64).place(items)
@@ -158,6 +221,14 @@ def log_full(x: Ints) -> int:
     return x[0]
 
 @ti.kernel
+def foldable_if(x: Ints) -> int:
+    on = 1
+    if on > 0:
+        for i in range(2):
+            x[i] *= 2
+    return x[1]
+
+@ti.kernel
 def barrier(x: Ints):
     for i in x:
         ti.simt.block.sync()
@@ -165,7 +236,7 @@ def barrier(x: Ints):
 
 
 def test_what_is_not_checked_is_said_or_refused():
-    names = "real_func", "sparse", "autodiff", "log_full"
+    names = "real_func", "sparse", "autodiff", "log_full", "foldable_if"
     *ran, refused = run(HEAD + UNCHECKED, *(call(each, x=[0, 1]) for each in (*names, "barrier")))
 
     for name, result in zip(names, ran, strict=True):
