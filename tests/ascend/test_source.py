@@ -21,6 +21,9 @@ def with_kernel(statement, before=""):
     ("statement", "before", "line", "words"),
     [
         ("double total = f;", "", 6, "has no double"),
+        ("auto scale = 0.5; f = f * scale;", "", 6, "scale is a double"),
+        ("Tiling t; f *= t.scale;", "struct Tiling { double scale; };", 6, "scale is a double"),
+        ("f = kScale * f;", "constexpr double kScale = 0.5;", 6, "kScale is a double"),
         ("f = static_cast<float>(n);", "", 6, "go through int32_t"),
         ("n = (uint32_t)f;", "", 6, "go through int32_t"),
         ("f = float(n + 1) / 2;", "", 6, "go through int32_t"),
@@ -91,6 +94,33 @@ def test_scalar_arithmetic_that_the_chip_has_runs():
 
     assert (report.status, report.findings) == ("ok", ())
     assert output == "-4 3 7 2.5 0.25 2.25 68 2 3 1 7 1 5 2.5 0\n"
+
+
+@pytest.mark.parametrize(
+    ("statement", "before"),
+    [
+        ("f = f * (float)kScale + static_cast<float>(kScale) * f;", "const double kScale = 0.5;"),
+        ("f = (float)(kScale * 2) * f;", "constexpr double kScale = 0.5;"),
+        ("float scale = 2; f *= scale;", "struct Timing { double scale; };"),
+        ("f *= n;", "void host() { double n = 1; }"),
+    ],
+)
+def test_a_double_that_the_core_does_not_compute_with_is_allowed(statement, before):
+    text = with_kernel(statement, before).removeprefix(HEAD)
+
+    assert statement.split()[-1] in translate(text, lambda name: True, find_chip("Ascend910B1"))
+
+
+@pytest.mark.parametrize("start", ["", "InitSocState();"])
+def test_static_tensors_need_the_core_to_be_reset(start):
+    text = with_kernel(f"{start} LocalTensor<float> tile(TPosition::VECCALC, 0, 8);")
+    launch = "aclInit(nullptr); aclrtSetDevice(0); k<<<1, 0, nullptr>>>(nullptr, 0, 0);"
+    main = f"main() {{ {launch} aclrtSynchronizeDevice(); }}"
+
+    report, _ = run_text('#include "acl/acl.h"\n' + text.replace("main() {}", main))
+
+    assert report.status == "ok"
+    assert ("ascend-no-init-soc-state" in report.notes) == (not start)
 
 
 def test_an_older_chip_has_no_padded_copy():

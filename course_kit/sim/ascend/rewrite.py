@@ -7,6 +7,7 @@ from course_kit.sim.ascend.casts import check_casts, type_names
 from course_kit.sim.ascend.lookup import qualify_template_calls
 from course_kit.sim.ascend.scalar_math import (
     constant_names,
+    double_names,
     refuse_double_arithmetic,
     route_math_calls,
 )
@@ -21,16 +22,28 @@ def rewrite_for_ascend(
     check_device_code(chip, unit, functions, library_has)
     qualify_template_calls(unit, functions, library_has)
     constants, aliases = constant_names(unit), type_names(unit)
+    doubles = double_names(unit, functions) if chip.arch != "dav-3510" else set()
     own_names = {each.name for each in functions if each.on_device}
     own_names |= {word for at, word in enumerate(unit.words) if unit.word(at + 1) not in ("(", "<")}
     for function in functions:
         if function.on_device and function.body is not None:
             body = range(*function.body)
             route_math_calls(unit, body, own_names)
-            refuse_double_arithmetic(unit, body, constants | aliases)
+            refuse_double_arithmetic(unit, body, constants | aliases, doubles)
             if chip.arch != "dav-3510":
                 check_casts(unit, body, constants, aliases)
     _mark_vector_kernels(unit, functions)
+    _note_missing_reset(unit, functions)
+
+
+def _note_missing_reset(unit: Unit, functions: Sequence[Function]) -> None:
+    """A TPipe resets the core's modes. With static tensors, that is left to InitSocState."""
+    if unit.places("TPipe") or unit.places("InitSocState") or not unit.places("LocalTensor"):
+        return
+    for function in functions:
+        if function.is_kernel and function.body:
+            note = '__ck::ascend::note("ascend-no-init-soc-state"); '
+            unit.insert_before(function.body[0] + 1, note)
 
 
 def _mark_vector_kernels(unit: Unit, functions: Sequence[Function]) -> None:

@@ -1,9 +1,10 @@
 """The arithmetic that the scalar unit has: float and integers, sqrt, abs, min and max."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from course_kit.sim.ascend.casts import is_number_type
+from course_kit.sim.rewrite.outline import Function
 from course_kit.sim.rewrite.unit import Unit
 
 _BUILT_IN = ("sqrt", "abs")
@@ -44,6 +45,35 @@ def constant_names(unit: Unit) -> set[str]:
     }
 
 
+def double_names(unit: Unit, functions: Sequence[Function]) -> set[str]:
+    """The members, constants and `auto` variables that are doubles, and have no namesake."""
+    on_host = {
+        at
+        for each in functions
+        if each.body and not each.on_device
+        for at in range(each.name_at, each.body[1])
+    }
+    doubles, others = set(), set()
+    for at, name in enumerate(unit.words):
+        if at in on_host or not unit.is_name(at):
+            continue
+        before, after = unit.word(at - 1), unit.word(at + 1)
+        is_literal = _DOUBLE_LITERAL.fullmatch(unit.word(at + 2)) and unit.word(at + 3) == ";"
+        if (before == "double" or (before == "auto" and is_literal)) and after in ("=", ";", ","):
+            doubles.add(name)
+        elif _may_be_declared(unit, at):
+            others.add(name)
+    return doubles - others
+
+
+def _may_be_declared(unit: Unit, at: int) -> bool:
+    before, earlier = unit.word(at - 1), unit.word(at - 2)
+    if before == "*":
+        is_type = is_number_type(earlier) or earlier in ("auto", "char", "double", ">")
+        return is_type or (len(earlier) == 1 and earlier.isupper()) or unit.word(at + 1) == "="
+    return before in (",", "&", ">") or (unit.is_name(at - 1) and before != "return")
+
+
 def route_math_calls(unit: Unit, body: range, own_names: Collection[str]) -> None:
     """Send sqrt and abs to the model, and refuse the functions that only the host has."""
     for at in body:
@@ -67,9 +97,13 @@ def _is_scope(unit: Unit, at: int) -> bool:
     return unit.word(at) == ">" or (unit.is_name(at) and unit.word(at) != "return")
 
 
-def refuse_double_arithmetic(unit: Unit, body: range, fixed: Collection[str]) -> None:
+def refuse_double_arithmetic(
+    unit: Unit, body: range, fixed: Collection[str], doubles: Collection[str]
+) -> None:
     """`x * 0.5` computes in double. `fixed` has the names of constants and types."""
-    literals = [at for at in body if _DOUBLE_LITERAL.fullmatch(unit.word(at))]
+    wide = [
+        at for at in body if unit.word(at) in doubles or _DOUBLE_LITERAL.fullmatch(unit.word(at))
+    ]
 
     def varies(at: int) -> bool:
         """Whether the name here, or one in the brackets here, is known only at run time."""
@@ -80,15 +114,21 @@ def refuse_double_arithmetic(unit: Unit, body: range, fixed: Collection[str]) ->
             n in fixed or n in _NOT_VALUES or is_number_type(n) for n in names
         )
 
-    for at in literals:
-        start = at - (unit.word(at - 1) in ("+", "-") and unit.word(at - 2) in _ARITHMETIC)
+    for at in wide:
+        start = at
+        while unit.word(start - 1) in (".", "->") and unit.is_name(start - 2):
+            start -= 2
+        if unit.word(start - 1) in (".", "->", "::"):
+            continue
+        start -= unit.word(start - 1) in ("+", "-") and unit.word(start - 2) in _ARITHMETIC
         is_cast = ")" in (unit.word(start - 1), unit.word(start - 2))
         is_sign = unit.word(start - 2) in ("(", "[", "{")
         on_left = unit.word(start - 1) in _ARITHMETIC and not is_sign and varies(start - 2)
         on_right = unit.word(at + 1) in _ARITHMETIC and varies(at + 2) and not is_cast
         if on_left or on_right:
-            literal = unit.word(at)
+            word = unit.word(at)
+            advice = "Declare it float" if word in doubles else f"Write {word}f"
             raise unit.error(
                 at,
-                f"{literal} is a double, and an AI Core cannot compute with one. Write {literal}f",
+                f"{word} is a double, and an AI Core cannot compute with one. {advice}",
             )
