@@ -3,11 +3,10 @@
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
+from course_kit.exercises.variants import edited
 from course_kit.exercises.verdict import Remark, Verdict
 from course_kit.sim.sides import device_tokens
-from course_kit.sim.tokens import Token
 from course_kit.source import Source
 
 _WIDE_NAME = re.compile(
@@ -36,7 +35,7 @@ def double_in_cpp(answer: Source, check: Callable[[Source], Verdict]) -> Remark 
     edits |= {each: each.text.rstrip("lL") + "f" for each in literals}
     if not edits:
         return None
-    verdict = check(replace(answer, data=_edited(text, edits).encode()))
+    verdict = check(edited(answer, edits))
     if verdict.passed or verdict.unsupported:
         return None
     log = next(filter(None, (report.compile_error for report in verdict.reports)), "")
@@ -76,11 +75,3 @@ def _defined_by(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
     elif isinstance(statement, ast.Assign | ast.AnnAssign):
         names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
         yield from ((name.id, statement) for name in names if isinstance(name.ctx, ast.Store))
-
-
-def _edited(text: str, edits: dict[Token, str]) -> str:
-    parts, copied = [], 0
-    for token in sorted(edits, key=lambda token: token.start):
-        parts += [text[copied : token.start], edits[token]]
-        copied = token.end
-    return "".join([*parts, text[copied:]])

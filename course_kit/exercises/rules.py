@@ -7,6 +7,7 @@ from itertools import pairwise
 from course_kit.counters.read import from_report
 from course_kit.exercises.cases import Array, Case
 from course_kit.exercises.catalog import Exercise
+from course_kit.exercises.idle_kernels import idle_kernels
 from course_kit.exercises.no_double import double_in_cpp, double_in_python
 from course_kit.exercises.verdict import CaseResult, Fault, Remark, Verdict
 from course_kit.findings import Report
@@ -17,6 +18,7 @@ BROKEN_RULES = (
     "uses-double",
     "double-literal",
     "host-works",
+    "idle-kernels",
     "not-parallel",
     "not-vectorized",
     "no-overlap",
@@ -53,6 +55,8 @@ def with_rules(
         was_counted, broken = _judge_work(passed, count, find)
         if not was_counted:
             return replace(verdict, notes=(*verdict.notes, "work-not-counted"))
+    if not broken and tests[_serial_work] and len(passed) == len(cases):
+        broken = idle_kernels(answer, lambda variant: check(variant, passed))
     if not broken:
         return verdict
     results = (replace(r, fault=Fault(broken)) if r.passed else r for r in verdict.cases)

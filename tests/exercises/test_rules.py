@@ -52,10 +52,17 @@ IN_PLACE = """
     [
         ([(LAUNCH, ""), (COPY_BACK, HOST_LOOP)], "host-works"),
         ([("d_c, n);", "d_c, 1);"), (COPY_BACK, HOST_LOOP)], "host-works"),
+        ([(COPY_BACK, HOST_LOOP)], "idle-kernels"),
         ([(BODY, "if (i == 0) for (int k = 0; k < n; k++) c[k] = a[k] * b[k];")], "not-parallel"),
         ([(LAUNCH, IN_PLACE), ("__global__", "#include <initializer_list>\n__global__")], None),
     ],
-    ids=["no launch", "a token launch", "one thread", "blocks of one, on registered memory"],
+    ids=[
+        "no launch",
+        "a token launch",
+        "results thrown away",
+        "one thread",
+        "blocks of one, on registered memory",
+    ],
 )
 def test_a_kernel_must_do_the_work_in_parallel(edits, cause):
     assert broken_rule("vector_multiply", edited("vector_multiply", *edits)) == cause
