@@ -76,6 +76,7 @@ def test_clang_finds_the_same(monkeypatch):
         ("short_block", "only 20 lanes"),
         ("lanes_returned", "has returned already"),
         ("lanes_not_named", "0x000fffff, does not name"),
+        ("unset_char", "`level` before it has been given a value"),
         ("unset_flag", "`found` before it has been given a value"),
     ],
 )
@@ -99,6 +100,21 @@ def test_the_report_says_when_launches_were_not_replayed(tmp_path):
     ran = simulate(NOISY, arguments=(str(tmp_path / "log"), "20"))
 
     assert ran.report.notes == ("undefined-values-sampled",)
+
+
+@pytest.mark.parametrize(("size", "notes"), [("1", ("word-partly-written",)), ("4", ())])
+def test_the_report_says_when_part_of_a_word_is_unwritten(size, notes):
+    source = """
+    __global__ void k(int* count) { *count += 1; }
+    int main(int, char** words) {
+      int* count;
+      cudaMalloc(&count, 4);
+      cudaMemset(count, 0, atoi(words[1]));
+      k<<<1, 1>>>(count);
+      cudaFree(count);
+    }"""
+
+    assert simulate(source, arguments=(size,)).report.notes == notes
 
 
 def test_memory_that_replays_share_is_counted_once():

@@ -330,3 +330,24 @@ SCENARIO(members_set) {
   summarise<<<1, 1>>>(out, 2);
   EXPECT(out.at(0) == 2);
 }
+
+__global__ void count_magic(const int* x, int* out) {
+  if (x[0] == -12345) atomicAdd(out, 1);  // compared_with_literal: error unwritten
+}
+SCENARIO(compared_with_literal) { count_magic<<<1, 1>>>(Blank<int>(1), Device<int>(1)); }
+
+__global__ void pick_narrow(int* out, int way) {
+  unsigned char level;
+  short depth;
+  if (way != 0) level = way;
+  if (way != 1) depth = way * 0x100 - 0x7D03;
+  out[0] = level;  // unset_char: error unset-local
+  out[1] = depth;  // unset_short: error unset-local
+}
+SCENARIO(unset_char) { pick_narrow<<<1, 1>>>(Device<int>(2), 0); }
+SCENARIO(unset_short) { pick_narrow<<<1, 1>>>(Device<int>(2), 1); }
+SCENARIO(narrow_values_like_the_marker) {
+  Device<int> out(2);
+  pick_narrow<<<1, 1>>>(out, 0xFD);
+  EXPECT(out.at(0) == 0xFD && out.at(1) == 0x7FFD);
+}

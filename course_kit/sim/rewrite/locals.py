@@ -1,5 +1,6 @@
 """Have the runtime watch a function's own variables, where they could be read unwritten."""
 
+import re
 from collections.abc import Iterator
 
 from course_kit.sim.rewrite.declarators import Declarator, declarators
@@ -11,6 +12,10 @@ _NOT_A_VARIABLE = frozenset(
     {"return", "goto", "delete", "new", "throw", "using", "typedef", "namespace", "asm", "struct"}
     | {"class", "union", "enum", "extern", "static", "constexpr", "register", "__shared__"}
     | {"friend", "template", "thread_local", "__thread"}
+)
+_NARROW_TYPE = re.compile(r"u?char|u?short|u?int(?:8|16)_t")
+_INTEGER = re.compile(
+    r"(?:0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)[ul]*|'(?:[ -~]|\\\w+)'", re.IGNORECASE
 )
 # How far to look for a variable's first use. Beyond that it is simply watched.
 _LOOKAHEAD = 2000
@@ -57,7 +62,11 @@ def watch_locals(unit: Unit, start: int, end: int, scope_end: int) -> None:
             _guard(unit, each, end)
         elif each.is_array or _may_be_read_unwritten(unit, each, end, scope_end):
             starts = _start(unit, each, end, scope_end)
-            unit.insert_after(end, f' __ck::watch({name}, "{name}", {starts});')
+            is_narrow = any(map(_NARROW_TYPE.fullmatch, unit.words[start : each.name_at]))
+            if is_narrow and _can_have_own_word(unit, each, end, scope_end):
+                _give_own_word(unit, each, end, starts)
+            else:
+                unit.insert_after(end, f' __ck::watch({name}, "{name}", {starts});')
 
 
 def watch_inner_locals(unit: Unit, body: tuple[int, int], *, on_device: bool) -> None:
@@ -70,9 +79,25 @@ def watch_inner_locals(unit: Unit, body: tuple[int, int], *, on_device: bool) ->
             if not all(each.is_initialised for each in declared_variables(unit, start, end)):
                 watch_locals(unit, start, end, scope_end)
     for code in device_code:
+        _offer_literals(unit, code)
         for at in range(*code):
             if unit.words[at] == "for":
                 _watch_counter(unit, at + 1)
+
+
+def _offer_literals(unit: Unit, code: tuple[int, int]) -> None:
+    """Name the integers that the code looks for, as values to try in place of an undefined one."""
+    literals = set()
+    for at in range(*code):
+        first = at - (unit.word(at - 1) == "-")
+        is_sought = unit.word(first - 1) in ("==", "!=", "case") or unit.word(at + 1) in (
+            "==",
+            "!=",
+        )
+        if is_sought and _INTEGER.fullmatch(unit.words[at]):
+            literals.add("".join(unit.words[first : at + 1]))
+    for literal in sorted(literals - {"0", "1", "-1"}):
+        unit.insert_after(code[0], f" (void)&__ck::kComparedWith<(long long){literal}>;")
 
 
 def _watch_counter(unit: Unit, bracket: int) -> None:
@@ -194,6 +219,28 @@ def _can_be_guarded(unit: Unit, array: Declarator, start: int, end: int) -> bool
     if name in unit.words[array.name_at + 1 : start] or "goto" in scope or "case" in scope:
         return False
     return _is_used_through_a_pointer(unit, name, start, end)
+
+
+def _can_have_own_word(unit: Unit, variable: Declarator, start: int, end: int) -> bool:
+    """It becomes a reference, which `decltype` would show, and which no jump may cross."""
+    if variable.is_array or unit.word(variable.name_at - 1) == "*":
+        return False
+    at = start
+    while at < end and unit.word(at) not in ("case", "default"):
+        at = unit.past(at)
+    is_jumped_over = at < end or bool(unit.places("goto"))
+    return not is_jumped_over and "decltype" not in unit.words[start:end]
+
+
+def _give_own_word(unit: Unit, variable: Declarator, end: int, starts: str) -> None:
+    name = unit.word(variable.name_at)
+    hidden = f"__ck_{name}"
+    unit.replace(variable.name_at, hidden)
+    unit.insert_after(
+        end,
+        f" __ck::InOwnWord<decltype({hidden})> {hidden}_word;"
+        f' __ck::watch({hidden}_word, "{name}", {starts}); auto& {name} = {hidden}_word.value;',
+    )
 
 
 def _is_used_through_a_pointer(unit: Unit, name: str, start: int, end: int) -> bool:

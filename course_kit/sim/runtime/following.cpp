@@ -150,7 +150,9 @@ class Trials {
   Reached try_stand_ins(uint64_t reads, Reached enough) {
     Reached gravest = Reached::kNothing;
     for (const StandIn stand_in : kOtherStandIns) {
-      const unsigned rounds = stand_in == StandIn::kAssorted ? assortments_ : 1;
+      const unsigned rounds = stand_in == StandIn::kAssorted  ? assortments_
+                              : stand_in == StandIn::kLiteral ? literals_to_try()
+                                                              : 1;
       for (unsigned round = 0; round < rounds; ++round) {
         const Reached reached = try_stand_in(reads, stand_in, round);
         if (reached == Reached::kUnknown || reached >= enough) return reached;

@@ -78,7 +78,9 @@ class Hook {
   }
 
   static CK_INLINE bool may_read(const Buffer& buffer, size_t cell, Address address) {
-    if (CK_UNLIKELY(may_be_poison<kBytes>(address))) return false;
+    if (CK_UNLIKELY(kBytes == 4 ? ends_in_poison(address) : may_be_poison<kBytes>(address))) {
+      return false;
+    }
     return buffer.shadow.readers.is_open(cell) &&
            (CK_LIKELY(buffer.last_write < *buffer.live_from) ||
             is_clear(buffer, buffer.shadow.writers, cell));

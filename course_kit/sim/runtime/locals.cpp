@@ -21,6 +21,7 @@ struct Local {
   bool guarded;
   __ck::Start start = __ck::Start::kSet;
   bool never_looks_unset = false;
+  bool has_own_word = false;
   uint64_t serial = 0;
 };
 
@@ -82,6 +83,7 @@ void remember_local(Local local) {
 const Local* owner_of_word(Address address) {
   const Address word = address & -4;
   const Local* owner = local_near(word, 0);
+  if (owner && owner->has_own_word) return owner;
   return owner && word + 4 <= owner->address + owner->bytes ? owner : nullptr;
 }
 
@@ -157,6 +159,14 @@ void __ck::watch_local(const volatile void* variable, size_t bytes, const char* 
   if (!on_device || !device_stack.holds(address_of(variable))) return;
   remember_local({address_of(variable), bytes, name, CK_CALLER, false, start, never_looks_unset});
   if (start != Start::kSet) fill_with_poison(address_of(variable), bytes);
+}
+
+void __ck::watch_in_own_word(const volatile void* variable, size_t bytes, const char* name,
+                             Start start) {
+  using namespace ck;
+  if (!on_device) return;
+  remember_local({address_of(variable), bytes, name, CK_CALLER, false, start, false, true});
+  fill_with_poison(address_of(variable), 4);
 }
 
 void __ck::guard_local(const volatile void* array, const volatile void* initial, size_t bytes,

@@ -1,10 +1,22 @@
 #include "stand_ins.h"
 
+#include <algorithm>
+#include <vector>
+
+#include "findings.h"
 #include "grid.h"
 #include "unwritten.h"
 
 namespace ck {
 namespace {
+
+constexpr size_t kMostLiterals = 8;
+
+// Filled while the program's globals are being made.
+std::vector<long long>& literals() {
+  static std::vector<long long> values;
+  return values;
+}
 
 uint32_t word_at(Address address) {
   uint32_t word;
@@ -40,10 +52,24 @@ uint32_t assorted_word(const Buffer* buffer, unsigned round) {
 
 }  // namespace
 
+unsigned literals_to_try() {
+  if (literals().size() > kMostLiterals) note("undefined-values-many-literals");
+  return std::min(literals().size(), kMostLiterals);
+}
+
 void write_stand_in(StandIn stand_in, unsigned round, Address address, size_t bytes,
                     const Buffer* buffer) {
   char* const to = reinterpret_cast<char*>(address);
   if (byte_of(stand_in) >= 0) return void(memset(to, byte_of(stand_in), bytes));
+  if (stand_in == StandIn::kLiteral) {
+    // The latest first: in a notebook, those are of the cell that is being run.
+    const long long literal = literals().rbegin()[round];
+    const size_t width = bytes == 8 ? 8 : 4;
+    for (size_t at = 0; at < bytes; at += width) {
+      memcpy(to + at, &literal, std::min(width, bytes - at));
+    }
+    return;
+  }
   for (size_t at = 0; at < bytes; at += 4) {
     // An 8-byte read is as a rule of one number.
     const uint32_t word =
@@ -53,3 +79,11 @@ void write_stand_in(StandIn stand_in, unsigned round, Address address, size_t by
 }
 
 }  // namespace ck
+
+bool __ck::offer_literal(long long value) {
+  std::vector<long long>& values = ck::literals();
+  values.erase(std::remove(values.begin(), values.end(), value), values.end());
+  // These three are always tried.
+  if (value < -1 || value > 1) values.push_back(value);
+  return true;
+}

@@ -39,6 +39,11 @@ CK_INLINE bool may_be_poison(Address address) {
   return found;
 }
 
+// Also true of a word of which only the start is written.
+CK_INLINE bool ends_in_poison(Address word) {
+  return *reinterpret_cast<const uint16_t*>(word + 2) == kPoison >> 16;
+}
+
 bool all_poison(Address address, size_t bytes);
 
 // Calls visit(offset, bytes) on each run of whole poisoned words for which `counts(offset)` holds.

@@ -38,6 +38,9 @@ void check_device_read(Buffer& buffer, Address address, size_t bytes, Pc pc) {
   } else if (bytes > 4) {
     const auto is_unwritten_at = [&](size_t at) { return is_unwritten(buffer, offset + at, 4); };
     each_poisoned_run(address, bytes, is_unwritten_at, stand_in);
+  } else if (bytes == 4 && is_unwritten(buffer, offset + 2, 2)) {
+    // To follow it would spoil the good half of a half2 at the end of an array.
+    note("word-partly-written");
   }
 }
 

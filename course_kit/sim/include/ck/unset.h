@@ -14,7 +14,19 @@ enum class Start {
 // `never_looks_unset`: no byte of a proper value is one of the poison's.
 void watch_local(const volatile void* variable, size_t bytes, const char* name, Start start,
                  bool never_looks_unset);
+void watch_in_own_word(const volatile void* variable, size_t bytes, const char* name, Start start);
 void watch_on_host(const volatile void* variable, size_t bytes, const char* name);
+
+// Device code tests something for equality with this number, so an undefined value is tried as it.
+bool offer_literal(long long value);
+template <long long kValue>
+static const bool kComparedWith = offer_literal(kValue);
+
+// Only a whole word can be told from data, so an unset char or short is given one to itself.
+template <class T>
+struct InOwnWord {
+  alignas(4) alignas(T) T value;
+};
 
 // A char or a short may hold the poison's bits by chance. To a half they are a NaN.
 template <class T, class = void>
@@ -29,6 +41,17 @@ CK_INLINE void watch(T& variable, const char* name, Start start) {
 #ifndef CK_UNCHECKED
   if constexpr (__is_trivially_constructible(T)) {
     watch_local(__builtin_addressof(variable), sizeof(T), name, start, kNeverLooksUnset<T>);
+  }
+#endif
+}
+
+template <class T>
+CK_INLINE void watch(InOwnWord<T>& variable, const char* name, Start start) {
+#ifndef CK_UNCHECKED
+  if constexpr (sizeof(T) < 4 && __is_trivially_constructible(T)) {
+    watch_in_own_word(&variable, sizeof(T), name, start);
+  } else {
+    watch(variable.value, name, start);
   }
 #endif
 }
