@@ -1,31 +1,38 @@
-"""Find an answer whose kernels are only for show: it is still right when they do nothing."""
+"""Find an answer whose kernels are only for show: it is still right when it launches none."""
 
 import re
 from collections.abc import Callable
 
 from course_kit.exercises.variants import edited
 from course_kit.exercises.verdict import Remark, Verdict
-from course_kit.sim.rewrite.outline import outline
 from course_kit.sim.rewrite.unit import Unit
 from course_kit.sim.sides import device_tokens
 from course_kit.source import Source
 
 _HOST_MAY_COMPUTE = frozenset({"for", "while", "goto", "std"})
-_LAUNCHED = re.compile(r"(\w+)\s*(?:<[^<>]*>\s*)?<<<")
+_LAUNCH_CALL = re.compile(r"(cuda|musa)\w*Launch")
+_BEFORE_A_STATEMENT = frozenset({";", "{", "}", ")", "else"})
 
 
 def idle_kernels(answer: Source, check: Callable[[Source], Verdict]) -> Remark | None:
     text = answer.text
     unit = Unit(text)
-    kernels = [each for each in outline(unit).functions if each.is_kernel]
-    launched = _LAUNCHED.findall(text)
-    # A kernel that is the driver's, or that a macro makes, would go on working.
-    own = {each.name for each in kernels if each.body}
-    if not own.issuperset(launched) or len(launched) != text.count("<<<") or "LaunchKernel" in text:
+    launches = [
+        token
+        for at, token in enumerate(unit.tokens)
+        if unit.is_name(at) and unit.word(at - 1) in _BEFORE_A_STATEMENT and _is_launched(unit, at)
+    ]
+    # A launch that is spelled in another way, or in a macro, would go on working.
+    if not launches or len(launches) != text.count("<<<") or _LAUNCH_CALL.search(text):
         return None
     on_device = set(device_tokens(text))
     # The check costs a build, which most answers are spared.
     if not any(each.text in _HOST_MAY_COMPUTE and each not in on_device for each in unit.tokens):
         return None
-    edits = {unit.tokens[each.body[0]]: "{ return;" for each in kernels if each.body}
-    return Remark("idle-kernels") if edits and check(edited(answer, edits)).passed else None
+    variant = edited(answer, {each: f"while (false) {each.text}" for each in launches})
+    return Remark("idle-kernels") if check(variant).passed else None
+
+
+def _is_launched(unit: Unit, name_at: int) -> bool:
+    at = unit.past_angles(name_at + 1) if unit.word(name_at + 2) != "<" else name_at + 1
+    return unit.words[at : at + 3] == ["<", "<", "<"]

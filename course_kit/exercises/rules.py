@@ -55,7 +55,7 @@ def with_rules(
         was_counted, broken = _judge_work(passed, count, find)
         if not was_counted:
             return replace(verdict, notes=(*verdict.notes, "work-not-counted"))
-    if not broken and tests[_serial_work] and len(passed) == len(cases):
+    if not broken and exercise.min_threads and exercise.kind == "host" and verdict.passed:
         broken = idle_kernels(answer, lambda variant: check(variant, passed))
     if not broken:
         return verdict
