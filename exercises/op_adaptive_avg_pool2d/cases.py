@@ -9,3 +9,5 @@ def cases(rng):
     yield pool.case(x=floats(rng, 1, 1, 2, 3), out_h=3, out_w=4)
     yield pool.case(x=floats(rng, 2, 2, 5, 7), out_h=3, out_w=2)
     yield pool.case(x=floats(rng, 1, 1, 35, 129), out_h=1, out_w=1)
+    yield pool.case(x=floats(rng, 1, 1, 1, 1), out_h=1, out_w=1)
+    yield pool.case(x=floats(rng, 1, 2, 2, 1100), out_h=1, out_w=1)

@@ -15,3 +15,7 @@ def cases(rng):
         x=floats(rng, 1, 2, 21, 27), size=3, stride=2, padding=1, count_include_pad=False
     )
     yield pool.case(x=floats(rng, 1, 1, 9, 6), size=4, stride=3, padding=2, count_include_pad=False)
+    yield pool.case(x=floats(rng, 1, 1, 1, 1), size=1, stride=1, padding=0, count_include_pad=False)
+    yield pool.case(
+        x=floats(rng, 1, 1, 7, 20), size=9, stride=10, padding=2, count_include_pad=True
+    )

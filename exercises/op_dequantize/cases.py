@@ -11,6 +11,6 @@ def reference(q, scales, zero_points, group):
 
 def cases(rng):
     dequantize = TorchReference("dequantize", reference)
-    for n, groups, group in (5, 2, 3), (2103, 44, 48):
+    for n, groups, group in (1, 1, 1), (5, 2, 3), (2103, 44, 48), (2600, 2, 1300):
         q, zeros = (rng.integers(-128, 128, size, dtype=np.int8) for size in (n, groups))
         yield dequantize.case(q=q, scales=abs(floats(rng, groups)), zero_points=zeros, group=group)

@@ -10,7 +10,7 @@ def reference(x, w1, b1, w2, b2):
 
 def cases(rng):
     block = TorchReference("feed_forward", reference, tolerance=1e-4)
-    for tokens, width, hidden in (2, 3, 5), (35, 37, 65):
+    for tokens, width, hidden, outputs in (1, 1, 1, 1), (2, 3, 5, 70), (35, 37, 65, 33):
         first = {"w1": floats(rng, hidden, width) / 4, "b1": floats(rng, hidden)}
-        second = {"w2": floats(rng, width, hidden) / 4, "b2": floats(rng, width)}
+        second = {"w2": floats(rng, outputs, hidden) / 4, "b2": floats(rng, outputs)}
         yield block.case(x=floats(rng, tokens, width), **first, **second, budget=Budget(launches=2))

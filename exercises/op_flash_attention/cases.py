@@ -12,3 +12,6 @@ def cases(rng):
     q, (k, v) = floats(rng, 37, 40), floats(rng, 2, 129, 40)
     make_scores_extreme(q, k)
     yield attention.case(q=q, k=k, v=v, budget=Budget(bytes_written=q.nbytes))
+    for queries, keys, dim in (1, 1, 1), (3, 128, 16):
+        k, v = floats(rng, 2, keys, dim)
+        yield attention.case(q=floats(rng, queries, dim), k=k, v=v)

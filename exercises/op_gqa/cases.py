@@ -17,3 +17,5 @@ def cases(rng):
     make_scores_extreme(q[0, 1], k[0, 0])
     every_tile = q.nbytes + 2 * 5 * (k.nbytes + v.nbytes)  # two heads, five tiles of queries
     yield gqa.case(q=q, k=k, v=v, budget=Budget(bytes_read=0.7 * every_tile))
+    q, k, v = floats(rng, 3, 1, 2, 1, 1)
+    yield gqa.case(q=q, k=k, v=v)

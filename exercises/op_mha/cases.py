@@ -15,8 +15,9 @@ def reference(q, k, v, lengths, heads):
 
 def cases(rng):
     mha = TorchReference("mha", reference, tolerance=1e-4)
-    for lengths, tokens, heads, dim in ([3], 3, 2, 5), ([1, 33], 37, 3, 40):
+    for lengths, tokens, heads, dim in ([1], 1, 1, 1), ([3], 3, 3, 5), ([1, 33, 32], 37, 2, 40):
         q, k, v = floats(rng, 3, len(lengths), tokens, heads * dim)
         if tokens > 3:
             make_scores_extreme(q[1], k[1, : lengths[1]])
+            k[1, lengths[1] :, 1] = -24  # Keys that do not count would score highest.
         yield mha.case(q=q, k=k, v=v, lengths=np.int32(lengths), heads=heads)

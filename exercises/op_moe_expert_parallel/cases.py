@@ -21,3 +21,7 @@ def cases(rng):
             floats(rng, 3, width, n),
         )
         yield experts.case(x=x, chosen=chosen, weights=weights, w=w, first=3)
+    x, weights = abs(floats(rng, 2, 1, 1))
+    yield experts.case(
+        x=x, chosen=np.int32([[1]]), weights=weights, w=floats(rng, 1, 1, 1), first=1
+    )

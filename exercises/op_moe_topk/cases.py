@@ -18,3 +18,6 @@ def cases(rng):
     shares = np.float32(rng.dirichlet(np.ones(37), 19))
     yield route.case(shares=shares, k=3, budget=Budget(bytes_read=shares.nbytes))
     yield route.case("tiny shares, k = experts", shares=1e-12 * shares[:2, :9].copy(), k=9)
+    yield route.case(shares=np.float32([[0.3]]), k=1)
+    steps = np.stack([np.zeros(64), np.arange(64), rng.permutation(64) // 2])
+    yield route.case("equal, or one bit apart", shares=np.float32(2 + steps * 2**-22), k=17)

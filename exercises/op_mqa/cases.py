@@ -7,8 +7,8 @@ from course_kit.exercises.reference import TorchReference
 
 def cases(rng):
     mqa = TorchReference("mqa", F.scaled_dot_product_attention, tolerance=1e-4)
-    for batch, heads, keys, dim in (1, 35, 3, 5), (2, 7, 129, 40):
+    for batch, heads, keys, dim in (1, 1, 1, 1), (1, 35, 64, 5), (2, 7, 129, 40):
         q, (k, v) = floats(rng, batch, heads, dim), floats(rng, 2, batch, keys, dim)
-        if keys > 3:
+        if batch > 1:
             make_scores_extreme(q[1], k[1])
         yield mqa.case(q=q, k=k, v=v, budget=Budget(bytes_read=q.nbytes + k.nbytes + v.nbytes))

@@ -6,6 +6,7 @@ from course_kit.exercises.reference import TorchReference
 
 def cases(rng):
     outer = TorchReference("outer", torch.outer)
-    yield outer.case(x=floats(rng, 3), y=floats(rng, 1))
+    for rows, cols in (1, 1), (258, 3), (2, 1100):
+        yield outer.case(x=floats(rng, rows), y=floats(rng, cols))
     budget = Budget(bytes_read=67 * 200 * 4 // 4)
     yield outer.case(x=floats(rng, 67), y=floats(rng, 200), budget=budget)

@@ -12,7 +12,10 @@ def cases(rng):
     yield norm.case(
         "values close to eps", x=floats(rng, 2, 3) / 30, weight=floats(rng, 3), eps=1e-3
     )
-    x, weight = 300 * floats(rng, 3, 257, dtype=np.float16), floats(rng, 257, dtype=np.float16)
-    yield norm.case("large float16 values", x=x, weight=weight, eps=1e-5)
-    x = floats(rng, 1, 4100) + np.linspace(0, 3, 4100, dtype=np.float32)
-    yield norm.case(x=x, weight=floats(rng, 4100), eps=1e-5, budget=Budget(bytes_read=3 * x.nbytes))
+    yield norm.case(x=floats(rng, 2, 1), weight=floats(rng, 1), eps=0.25)
+    x = np.float16(rng.uniform(-1, 1, (4, 257)) * [[65_000], [500], [0.003], [0]])
+    weight = floats(rng, 257, dtype=np.float16)
+    weight[[0, -1]] = 1000, -1000  # In float16, neither `x` nor its scale has room for these.
+    yield norm.case("large and small float16 values", x=x, weight=weight, eps=1e-5)
+    x = floats(rng, 1, 9216) + np.linspace(0, 3, 9216, dtype=np.float32)
+    yield norm.case(x=x, weight=floats(rng, 9216), eps=1e-5, budget=Budget(bytes_read=3 * x.nbytes))

@@ -12,3 +12,4 @@ def cases(rng):
     x[2, 3:7] = np.inf, -np.inf, 3e38, np.inf
     yield sort.case("repeated values", x=x)
     yield sort.case(x=floats(rng, 1, 301))
+    yield sort.case("falling, one bit apart", x=np.float32([[2], [-3]] - np.arange(8) * 2.0**-22))

@@ -11,7 +11,7 @@ def reference(x, w_gate, w_up):
 
 def cases(rng):
     swiglu = TorchReference("swiglu", reference, tolerance=1e-4)
-    for m, k, n in (2, 3, 5), (35, 65, 70):
+    for m, k, n in (1, 1, 1), (2, 3, 5), (35, 65, 70):
         w_gate, w_up = floats(rng, 2, n, k) / 4
         budget = Budget(bytes_written=4 * m * n)
         yield swiglu.case(x=floats(rng, m, k), w_gate=w_gate, w_up=w_up, budget=budget)

@@ -4,7 +4,13 @@ from course_kit.exercises.cases import Budget, Case, Launch, Output, ceil_div, f
 
 
 def cases(rng):
-    for n, low, high in ((1, -9.0, 9.0), (256, -1.0, 1.0), (1000, 0.5, 2.0), (10_007, -2.0, -0.25)):
+    for n, low, high in (
+        (1, -9.0, 9.0),
+        (256, -1.0, 1.0),
+        (512, 5.0, 5.0),
+        (1000, 0.5, 2.0),
+        (10_007, -2.0, -0.25),
+    ):
         x = floats(rng, n)
         if n > 1:  # The bounds themselves are inside, and the next floats are not.
             bounds = np.float32([low, high])

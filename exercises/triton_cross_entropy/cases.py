@@ -8,7 +8,8 @@ def cases(rng):
     for rows, cols, scale, shift in (
         (1, 1, 1, 0),
         (5, 10, 1, 0),
-        (6, 100, 1, -2000),
+        (4, 64, 1, 9000),
+        (6, 100, 1, -9000),
         (9, 1000, 300, 0),
     ):
         scores = floats(rng, rows, cols) * scale + shift

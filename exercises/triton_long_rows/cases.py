@@ -1,12 +1,14 @@
 import numpy as np
 
 from course_kit.exercises.cases import Budget, Case, Launch, Output, floats
+from course_kit.exercises.inputs import huge_rows
 
 
 def cases(rng):
     matrices = {
         "one element": floats(rng, 1, 1),
-        "all near -1e12": 1e10 * floats(rng, 2, 5) - 1e12,
+        "values near ±1e38": huge_rows(261),
+        "two whole tiles": floats(rng, 2, 512),
         "three tiles and a bit": floats(rng, 4, 800),
         "rising to 900": np.linspace(-900, 900, 3000, dtype=np.float32)[None, :],
         "falling from 900": np.linspace(900, -900, 3000, dtype=np.float32)[None, :],

@@ -2,7 +2,7 @@ from course_kit.exercises.cases import Budget, Case, Launch, Output, ceil_div, f
 
 
 def cases(rng):
-    for n, share in ((1024, 512), (1200, 600), (7, 3), (5000, 769)):
+    for n, share in ((1024, 512), (1200, 600), (7, 3), (3, 1), (1, 700), (5000, 769)):
         x = floats(rng, n)
         launch = Launch(
             "halve", ceil_div(n, share), x=x, out=Output(x / 2), n=n, share=share, TILE=256

@@ -4,7 +4,7 @@ from course_kit.exercises.cases import Case, Launch, Output, floats
 
 
 def cases(rng):
-    for rows, cols, block in ((4, 64, 64), (3, 3, 4), (5, 65, 128), (7, 1000, 1024)):
+    for rows, cols, block in ((4, 64, 64), (1, 2, 16), (3, 3, 4), (5, 65, 128), (7, 1000, 1024)):
         x = floats(rng, rows, cols) + 5
         y = floats(rng, rows, cols) - x
         if cols == 1000:  # Neither a shift nor a scale changes a correlation.

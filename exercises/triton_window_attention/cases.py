@@ -7,7 +7,7 @@ TILE, D = 32, 16
 
 
 def cases(rng):
-    for n, window in ((1, 1), (50, 100), (100, 1), (150, 34), (200, 33)):
+    for n, window in ((1, 1), (50, 100), (70, 2), (96, 32), (100, 1), (150, 34), (200, 33)):
         q, k, v = floats(rng, 3, n, D)
         if n == 50:
             make_scores_extreme(q, k)
