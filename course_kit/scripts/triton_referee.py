@@ -78,12 +78,14 @@ class Referee(TorchFunctionMode):
     def bring(self, array: NDArray[Any], strides: tuple[int, ...], unwritten: bool) -> torch.Tensor:
         values = torch.from_numpy(array.copy())
         steps = [stride // array.itemsize for stride in strides]
-        if not all(step > 0 for step in steps):
+        axes = zip(steps, array.shape, strict=True)
+        if not all(step > 0 or (step == 0 and size > 1) for step, size in axes):
             steps = list(values.stride())
         tensor = torch.empty_strided(array.shape, steps, dtype=values.dtype, device=self.device)
         poison(tensor.untyped_storage())
         if not unwritten:
-            tensor.copy_(values)
+            once = tuple(slice(None if step else 1) for step in steps)  # An expanded axis repeats.
+            tensor[once].copy_(values[once])
         self.given.append(tensor)
         return tensor
 
