@@ -47,7 +47,11 @@ def heading(device: dict[str, str] | None) -> str:
 
 
 def only(batches: Iterable[Batch], words: Sequence[str]) -> list[Batch]:
-    kept = [Batch(t, [n for n in names if any(w in n for w in words)]) for t, names in batches]
+    """A word may be a part of a row's name, or the name of a table."""
+    kept = [
+        Batch(table, [n for n in names if table in words or any(word in n for word in words)])
+        for table, names in batches
+    ]
     if not any(batch.names for batch in kept):
         raise KitError(f"No row's name contains {' or '.join(map(repr, words))}.")
     return [batch for batch in kept if batch.names]
