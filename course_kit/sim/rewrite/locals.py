@@ -62,8 +62,9 @@ def watch_locals(unit: Unit, start: int, end: int, scope_end: int) -> None:
             _guard(unit, each, end)
         elif each.is_array or _may_be_read_unwritten(unit, each, end, scope_end):
             starts = _start(unit, each, end, scope_end)
-            is_narrow = any(map(_NARROW_TYPE.fullmatch, unit.words[start : each.name_at]))
-            if is_narrow and _can_have_own_word(unit, each, end, scope_end):
+            if _is_narrow(unit.words[start : each.name_at]) and _can_have_own_word(
+                unit, each, end, scope_end
+            ):
                 _give_own_word(unit, each, end, starts)
             else:
                 unit.insert_after(end, f' __ck::watch({name}, "{name}", {starts});')
@@ -219,6 +220,11 @@ def _can_be_guarded(unit: Unit, array: Declarator, start: int, end: int) -> bool
     if name in unit.words[array.name_at + 1 : start] or "goto" in scope or "case" in scope:
         return False
     return _is_used_through_a_pointer(unit, name, start, end)
+
+
+def _is_narrow(before_name: list[str]) -> bool:
+    """Not a class such as `Stack<char>`, whose constructor must run only once."""
+    return {"<", "("}.isdisjoint(before_name) and any(map(_NARROW_TYPE.fullmatch, before_name))
 
 
 def _can_have_own_word(unit: Unit, variable: Declarator, start: int, end: int) -> bool:
