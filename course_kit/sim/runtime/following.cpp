@@ -155,6 +155,11 @@ class Trials {
                                                               : 1;
       for (unsigned round = 0; round < rounds; ++round) {
         const Reached reached = try_stand_in(reads, stand_in, round);
+        // A negative literal is also a NaN, and which of two NaNs survives is the compiler's whim.
+        if (reached == Reached::kResult) {
+          if (stand_in == StandIn::kLiteral && differs_without_literals_) continue;
+          differs_without_literals_ |= stand_in != StandIn::kLiteral;
+        }
         if (reached == Reached::kUnknown || reached >= enough) return reached;
         gravest = std::max(gravest, reached);
       }
@@ -199,7 +204,7 @@ class Trials {
   const unsigned assortments_ = (kAssortedValues - 1) / stand_ins_made + 1;
   const Conduct own_;
   std::vector<FirstRead*> open_;  // without a verdict
-  bool strays_differ_ = false;
+  bool strays_differ_ = false, differs_without_literals_ = false;
 };
 
 }  // namespace
