@@ -21,7 +21,7 @@ def cases(rng):
     yield sub.case(
         "both are slices", x=floats(rng, 37, 50)[:, :45], y=floats(rng, 37, 97)[:, :90:2]
     )
-    yield both_transposed(floats(rng, 3, 2).T, floats(rng, 3, 2).T)
+    yield both_transposed(floats(rng, 9, 6).T, floats(rng, 9, 6).T)
     row, column = floats(rng, 1, 1100), floats(rng, 2, 1)
     x, y = np.broadcast_to(row, (2, 1100)), np.broadcast_to(column, (2, 1100))
     yield sub.case("both are expanded", x=x, y=y)
