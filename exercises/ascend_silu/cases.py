@@ -4,10 +4,11 @@ from course_kit.exercises.cases import Case, Launch, Output
 
 
 def cases(rng):
-    for cores, n in ((1, 1), (48, 21), (2, 100_353)):
+    for cores, n in ((1, 1), (48, 21), (1, 4096), (5, 10_313), (2, 100_353)):
         x = rng.uniform(-14, 14, n).astype(np.float16)
-        x[:3] = [-12, -100, 100][:n]
+        x[:6] = [-12, -100, 100, 0, -60_000, 60_000][:n]
         wide = x.astype(np.float64)
+        exact = wide * np.exp(-np.logaddexp(0, -wide))
         # `Reciprocal` is good to 8 bits.
-        y = Output((wide / (1 + np.exp(-wide))).astype(np.float16), rtol=5e-3, atol=2e-7)
+        y = Output(exact.astype(np.float16), rtol=5e-3, atol=2e-7)
         yield Case(f"cores={cores} n={n}", Launch("silu", cores, x=x, y=y, n=n))

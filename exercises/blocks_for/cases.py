@@ -11,6 +11,8 @@ def cases(rng):
         (1024, 256),
         (2**24 + 1, 256),
         (large, 96),
+        (2**31 - 2, 7),
+        (2**31 - 1, 1),
         (2**31 - 1, 1024),
     ):
         blocks = Output(np.int32([ceil_div(n, threads)]))

@@ -4,7 +4,7 @@ from course_kit.exercises.cases import Budget, Case, Launch, Output, ceil_div, f
 
 
 def cases(rng):
-    for height, width in ((1, 1), (19, 5), (37, 50)):
+    for height, width in ((1, 1), (19, 5), (32, 16), (17, 33), (37, 50)):
         image = floats(rng, height, width)
         windows = np.lib.stride_tricks.sliding_window_view(np.pad(image, 2), (5, 5))
         out = Output(windows.mean(axis=(2, 3)))

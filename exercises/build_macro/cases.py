@@ -10,6 +10,7 @@ def cases(rng):
         "ROUND_UP(n >> 1, 8)": 56,
         "1040 / ROUND_UP(n, 8)": 10,
         "n % BLOCK_FLOATS": 4,
+        "ROUND_UP(n, 3 << 2)": 108,
     }
     for use, (text, value) in enumerate(uses.items()):
         yield Case(

@@ -18,6 +18,14 @@ def holds_each_once(keys, table):
     return None
 
 
+def case(name, keys, slots):
+    keys = np.int32(keys)
+    n = keys.size
+    table = Output(np.zeros(slots, np.int32), start=-1, judge=partial(holds_each_once, keys))
+    launch = Launch("insert_keys", ceil_div(n, 64), 64, keys=keys, table=table, n=n, slots=slots)
+    return Case(name, launch)
+
+
 def cases(rng):
     for n, distinct, slots in ((1, 1, 4), (8, 3, 11), (100, 30, 103), (500, 70, 72)):
         # All the keys want one of the last two slots, so they collide and wrap round.
@@ -26,8 +34,7 @@ def cases(rng):
         pool[1:2] = 0  # But for this one, which is a key like any other.
         keys = rng.permutation(np.resize(pool, n)).astype(np.int32)
         keys[-1] += slots * 1000  # Only the last thread holds this one.
-        table = Output(np.zeros(slots, np.int32), start=-1, judge=partial(holds_each_once, keys))
-        launch = Launch(
-            "insert_keys", ceil_div(n, 64), 64, keys=keys, table=table, n=n, slots=slots
-        )
-        yield Case(f"n={n}", launch)
+        yield case(f"n={n}", keys, slots)
+    yield case("n=128, all equal", np.full(128, 5), 2)
+    # These all want one slot, and the last thread holds the largest int.
+    yield case("n=65, huge keys", 2**31 - 1 - 7 * np.append(np.arange(64) % 5 + 1, 0), 7)

@@ -16,5 +16,5 @@ int main() {
   checker::faulty = case_number("faulty");
   const int old_error = case_number("old_error");
   if (old_error) cudaSetDevice(-1);
-  culprit[0] = find_the_culprit(checker::run_stage, 5);
+  culprit[0] = find_the_culprit(checker::run_stage, case_number("count"));
 }

@@ -15,11 +15,13 @@ def one_ticket_each(wants, tickets):
 
 
 def cases(rng):
-    for n in (1, 256, 700, 5003):
-        wants = rng.choice(np.int32([0, 0, 1, 1, 2, -1]), n)
+    for n in (1, 33, 256, 257, 700, 5003):
+        wants = rng.choice(np.int32([0, 0, 0, 1, 1, 2, -1, 65_536]), n)
         wants[256:512] = 0  # A block with no buyer,
         wants[512:768] = 1  # and one with nobody else.
         wants[-1] = 1
+        if n == 33:
+            wants[:] = 0  # Nothing is sold at all.
         blocks = ceil_div(n, 256)
         tickets = Output(np.zeros(n, np.int32), judge=partial(one_ticket_each, wants))
         sold = Output(np.int32([np.count_nonzero(wants)]), start=0)

@@ -2,25 +2,25 @@ import numpy as np
 
 from course_kit.exercises.cases import Call, Case, Output, Scratch, floats
 
-CLASSES = 3
-
 
 def cases(rng):
-    for rows, planted in (
-        (1, None),
-        (64, None),
-        (70, None),
-        (64, CLASSES),
-        (70, -1),
-        (1, CLASSES + 4),
+    for rows, classes, planted, place in (
+        (1, 3, None, None),
+        (64, 100, None, None),
+        (70, 3, None, None),
+        (129, 1, None, None),
+        (64, 3, 3, 37),
+        (70, 3, -1, 69),
+        (1, 3, 7, 0),
+        (129, 4, -(2**31), 64),
     ):
-        scores = floats(rng, rows, CLASSES)
-        labels = rng.integers(0, CLASSES, rows, dtype=np.int32)
-        labels[:2] = [0, CLASSES - 1][:rows]
+        scores = floats(rng, rows, classes)
+        labels = rng.integers(0, classes, rows, dtype=np.int32)
+        labels[:2] = [0, classes - 1][:rows]
         picked = Output(scores[np.arange(rows), labels])
         is_bad = planted is not None
         if is_bad:
-            labels[-1] = planted
+            labels[place] = planted
             picked = Scratch(rows, np.float32)
         stopped = Output(np.int32([is_bad]))
         call = Call(
@@ -29,7 +29,7 @@ def cases(rng):
             labels=labels,
             picked=picked,
             rows=rows,
-            classes=CLASSES,
+            classes=classes,
             stopped=stopped,
         )
         yield Case(

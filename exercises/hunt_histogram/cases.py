@@ -4,7 +4,8 @@ from course_kit.exercises.cases import Call, Case, Output
 
 
 def cases(rng):
-    for digits in ([7], [1, 9, 1, 0, 1], rng.integers(0, 10, 1000), rng.integers(0, 10, 100_003)):
+    mostly_nines = np.minimum(rng.integers(0, 30, 100_003), 9)  # More than 16 bits can count.
+    for digits in ([7], [1, 9, 1, 0, 1], [0] * 257, rng.integers(0, 10, 1000), mostly_nines):
         digits = np.array(digits, np.int32)
         counts = Output(np.bincount(digits, minlength=10).astype(np.int32))
         yield Case(

@@ -21,6 +21,8 @@ def case(x):
 
 def cases(rng):
     yield case(np.float32([2.5]))
-    yield case(np.float32([-1, 3, 0, 1e-30, -0.0, 3]))
+    yield case(np.float32([-1, 3, 0, 1e-30, -0.0, 3, 3e38, -3e38]))
+    yield case(-abs(floats(rng, 33)))
+    yield case(np.full(257, 0.25, np.float32))
     for n in (1000, 100_003):
         yield case(np.append(floats(rng, n - 1), np.float32(0.5)))

@@ -7,7 +7,7 @@ def cases(rng):
     budget = Budget(bytes_read=8192, shared_requests=1100)
     for m, n, depth, limits in (
         (32, 32, 32, {"budget": budget, "chip": "sm_90"}),
-        (64, 32, 64, {}),
+        (96, 32, 64, {}),
         (32, 64, 96, {}),
     ):
         a, b = floats(rng, m, depth), floats(rng, depth, n)

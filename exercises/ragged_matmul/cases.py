@@ -4,7 +4,15 @@ from course_kit.exercises.cases import Budget, Case, Launch, Output, ceil_div, f
 
 
 def cases(rng):
-    for m, n, depth in ((1, 1, 1), (16, 16, 5), (19, 7, 35), (32, 32, 32), (37, 50, 17)):
+    for m, n, depth in (
+        (1, 1, 1),
+        (16, 16, 5),
+        (33, 1, 16),
+        (1, 17, 49),
+        (19, 7, 35),
+        (32, 32, 32),
+        (37, 50, 17),
+    ):
         a, b = floats(rng, m, depth), floats(rng, depth, n)
         c = Output((a.astype(float) @ b).astype(np.float32), atol=1e-5 * (abs(a) @ abs(b)))
         grid = (ceil_div(n, 16), ceil_div(m, 16))

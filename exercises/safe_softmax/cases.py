@@ -9,6 +9,8 @@ def cases(rng):
         ("one score", floats(rng, 1, 1)),
         ("small scores", floats(rng, 3, 300)),
         ("near 990 and near -990", floats(rng, 2, 77) + np.float32([[990], [-990]])),
+        ("all equal, at the limits", np.float32([[1000], [-1000], [0]]).repeat(129, axis=1)),
+        ("two scores", np.float32([[1000, -1000], [-1000, 1000], [-1000, -999]])),
         ("far apart", with_peaks(np.float32(rng.uniform(-1000, 800, (2, 4201))))),
         ("a high score in each place", floats(rng, 130, 130) + BEYOND_EXP * np.eye(130, dtype="f")),
     ):

@@ -9,6 +9,7 @@ def cases(rng):
     for name, x, budget in (
         ("all ones", ones, None),
         ("random", mixed, Budget(bank_conflicts=0, efficiency=1)),
+        ("large values", 600_001 * mixed, None),
     ):
         sums = Output(x.cumsum(axis=1, dtype=np.int32))
         yield Case(name, Launch("running_sums", 1, (32, 32), x=x, sums=sums), budget=budget)

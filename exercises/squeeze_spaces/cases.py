@@ -5,7 +5,15 @@ from course_kit.exercises.cases import Case, Launch, Output
 
 def cases(rng):
     full = rng.choice(list("abcdefgh   "), 63)
-    for words in ("a", "   ", " to be or  not to be ", "".join(full) + "z", "\t\n!é" + "x" * 59):
+    for words in (
+        "a",
+        " ",
+        "   ",
+        "a\0 " * 11,
+        " to be or  not to be ",
+        "".join(full) + "z",
+        "\t\n!é" + "x" * 59,
+    ):
         text = np.frombuffer(words.encode(), np.int8).copy()
         kept = text[text != ord(" ")]
         rest = (0, text.size - kept.size)
