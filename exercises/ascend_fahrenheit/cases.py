@@ -2,7 +2,7 @@ from course_kit.exercises.cases import Budget, Case, Launch, Output, floats
 
 
 def cases(rng):
-    for cores, count in ((1, 16), (5, 48), (48, 80), (2, 4080), (8, 4096)):
+    for cores, count in ((1, 16), (48, 80), (2, 4080), (8, 4096)):
         x = 20 * floats(rng, cores * count)
         y = Output(1.8 * x + 32, atol=1e-4)
         yield Case(

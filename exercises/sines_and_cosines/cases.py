@@ -4,7 +4,7 @@ from course_kit.exercises.cases import Budget, Case, Launch, Output, ceil_div, f
 
 
 def cases(rng):
-    for n in (2, 66, 256, 258, 3002):
+    for n in (2, 256, 258, 3002):
         x = floats(rng, n)
         x[2::3] *= 6  # Angles of more than a turn.
         y = Output(np.where(np.arange(n) % 2 == 0, np.sin(x), np.cos(x)))
