@@ -82,10 +82,12 @@ class CudaBackend(DeviceBackend):
             # torch keeps memory until the end, and makes calls that it expects to fail.
             return (Pass(tool("memcheck", *padding, api_errors="no"), ACCESS_KINDS),)
         # Otherwise a race goes unreported in a program that ends without waiting for its kernel.
-        blocking = ("--force-blocking-launches", "yes")
+        blocking = ("--force-synchronization-limit", "1")
         kinds: tuple[Kind, ...] = (*ACCESS_KINDS, "invalid-free", "api-error", "leak")
         return (
             Pass(tool("memcheck", *padding, "--leak-check", "full"), kinds),
+            # With padding, a copy that goes a little too far succeeds.
+            Pass(tool("memcheck"), (), only_with=rb"Mem(?:cpy|set)"),
             Pass(tool("initcheck"), ("uninitialized",)),
             Pass(tool("racecheck", *blocking), ("race",), only_with=rb"shared|" + LIBRARIES),
             Pass(tool("synccheck"), ("barrier-divergence",), only_with=rb"sync|bar|" + LIBRARIES),

@@ -26,7 +26,7 @@ NEAREST = (
 # Each line takes the key of the first pattern that matches its start.
 GPU_OPENERS = {
     "banner": r"(?:MT-|MUSA[- ])?COMPUTE[- ]SANITIZER|CUDA-MEMCHECK",
-    "invalid-access": rf"Invalid {SPACE} {ACCESS}",
+    "invalid-access": rf"Invalid {SPACE} (?:\w{{1,9}}-scoped )?{ACCESS}",
     "stream-ordered": rf"Use-(?:after-free|before-alloc) on allocation of size (?P<allocation>{N})",
     "host-access": r"Host API (?:memory access error|uninitialized)",
     "unwritten": rf"Uninitialized {SPACE} memory {ACCESS}",
@@ -61,7 +61,7 @@ GPU_DETAILS = {
     "misaligned-address": rf"(?:Address|Access at|Access to) (?P<address>{HEX}) is misaligned",
     "address": rf"(?:Address|Access at|Access to) (?P<address>{HEX}) is out of bounds",
     "nearest": rf"and is (?:{N} bytes? )?{NEAREST}",
-    "copied-unwritten": r"Uninitialized access at",
+    "copied-unwritten": r"Uninitialized access (?:at|to)",
     "backtrace": r"Saved host backtrace",
     "host-frame": r"Host Frame:",
     "device-frame": r"Device Frame:",
