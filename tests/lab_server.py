@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -39,6 +40,9 @@ def running_lab(folder, scratch, *arguments, command=(sys.executable, "-m", "cou
                 assert server.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.1)
             [details] = (json.loads(path.read_bytes()) for path in runtime.glob("jpserver-*.json"))
+            while not _is_listening(details["port"]):  # Jupyter says so a moment before it is.
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.1)
             yield f"{details['url']}?token={details['token']}"
         finally:
             server.terminate()
@@ -46,6 +50,11 @@ def running_lab(folder, scratch, *arguments, command=(sys.executable, "-m", "cou
             with contextlib.suppress(subprocess.TimeoutExpired):
                 server.wait(STOP_SECONDS)
             server.kill()
+
+
+def _is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextlib.contextmanager

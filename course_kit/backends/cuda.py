@@ -4,9 +4,10 @@ import os
 import re
 
 from course_kit.backends.device import LOG_NAME, Device, DeviceBackend, Pass, no_device
-from course_kit.chips import Chip, any_chip
+from course_kit.chips import any_chip
 from course_kit.errors import KitError
 from course_kit.findings import Kind
+from course_kit.options import Executable
 from course_kit.source import Language
 from course_kit.toolchains.device_tools import find_device_tool
 from course_kit.toolchains.locate import ask, version_numbers
@@ -65,7 +66,7 @@ class CudaBackend(DeviceBackend):
         require_driver(device, "nvcc", nvcc.version())
         nvcc.architecture(device.chip)
 
-    def passes(self, language: Language, chip: Chip) -> tuple[Pass, ...]:
+    def passes(self, executable: Executable) -> tuple[Pass, ...]:
         common = ["--log-file", LOG_NAME, "--require-cuda-init", "no"]
         sanitizer = self.find_sanitizer()
         if sanitizer and "--strip-paths" in ask(sanitizer, "--help"):  # since CUDA 12.8
@@ -78,20 +79,30 @@ class CudaBackend(DeviceBackend):
 
         # Without padding, an overrun into the next allocation passes.
         padding = ("--padding", "256")
-        if language == "python":
+        if executable.program.language == "python":
             # torch keeps memory until the end, and makes calls that it expects to fail.
             return (Pass(tool("memcheck", *padding, api_errors="no"), ACCESS_KINDS),)
-        # Otherwise a race goes unreported in a program that ends without waiting for its kernel.
-        blocking = ("--force-synchronization-limit", "1")
-        kinds: tuple[Kind, ...] = (*ACCESS_KINDS, "invalid-free", "api-error", "leak")
-        return (
-            Pass(tool("memcheck", *padding, "--leak-check", "full"), kinds),
-            # With padding, a copy that goes a little too far succeeds.
-            Pass(tool("memcheck"), (), only_with=rb"Mem(?:cpy|set)"),
-            Pass(tool("initcheck"), ("uninitialized",)),
-            Pass(tool("racecheck", *blocking), ("race",), only_with=rb"shared|" + LIBRARIES),
-            Pass(tool("synccheck"), ("barrier-divergence",), only_with=rb"sync|bar|" + LIBRARIES),
-        )
+        from course_kit.backends.source_facts import code_of
+
+        code = code_of(executable.program)
+
+        def may_use(pattern: bytes) -> bool:
+            return code is None or bool(re.search(pattern, code))
+
+        kinds: tuple[Kind, ...] = (*ACCESS_KINDS, "invalid-free", "api-error")
+        if code and b"__managed__" in code:  # The tool takes such a variable for a leak.
+            passes = [Pass(tool("memcheck", *padding), kinds)]
+        else:
+            passes = [Pass(tool("memcheck", *padding, "--leak-check", "full"), (*kinds, "leak"))]
+        if may_use(rb"Mem(?:cpy|set)"):  # With padding, a copy that goes a little too far succeeds.
+            passes.append(Pass(tool("memcheck"), ()))
+        passes.append(Pass(tool("initcheck"), ("uninitialized",)))
+        if may_use(rb"shared|" + LIBRARIES):
+            # Otherwise it reports nothing of a kernel that the program never waits for.
+            passes.append(Pass(tool("racecheck", "--force-synchronization-limit", "1"), ("race",)))
+        if may_use(rb"sync|bar|" + LIBRARIES):
+            passes.append(Pass(tool("synccheck"), ("barrier-divergence",)))
+        return tuple(passes)
 
     def environment(self, *, sanitize: bool) -> dict[str, str]:
         # Number the GPUs as nvidia-smi does, so that the program gets the one it was built for.

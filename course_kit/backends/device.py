@@ -30,7 +30,6 @@ class Pass:
     flags: tuple[str, ...]
     kinds: tuple[Kind, ...]
     is_silent: bool = False  # about a clean run, so its log cannot say that it got to the end
-    only_with: bytes = b""  # A pattern. In code without it, this pass has nothing to look at.
 
 
 class DeviceBackend(ABC):
@@ -50,7 +49,7 @@ class DeviceBackend(ABC):
         """The device that programs would run on. Raises KitError if there is none."""
 
     @abstractmethod
-    def passes(self, language: Language, chip: Chip) -> tuple[Pass, ...]:
+    def passes(self, executable: Executable) -> tuple[Pass, ...]:
         """In order. Each writes to LOG_NAME, and the program's command follows its flags."""
 
     @abstractmethod

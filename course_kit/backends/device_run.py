@@ -15,7 +15,7 @@ from pathlib import Path
 
 from course_kit.backends.device import LOG_NAME, DeviceBackend, Pass
 from course_kit.backends.replay import recording, replaying
-from course_kit.backends.source_facts import can_repeat_unnoticed, code_of
+from course_kit.backends.source_facts import can_repeat_unnoticed
 from course_kit.findings import ALL_KINDS, Ending, Report, merge_repeats
 from course_kit.options import Executable, RunOptions
 from course_kit.process import Console, Exit, run_child
@@ -83,9 +83,8 @@ def run_on_device(
             report = _noted(report, f"{backend.sanitizer}-missing")
         return _ended(report, run.plainly(console))
 
-    checks = backend.passes(executable.program.language, executable.options.chip)
-    code = code_of(executable.program)
-    if backend.sanitizer_is_built_in or not can_repeat_unnoticed(code):
+    checks = backend.passes(executable)
+    if backend.sanitizer_is_built_in or not can_repeat_unnoticed(executable.program):
         done, log = run.watched(sanitizer, checks[0], console)
         report = _ended(report, done or Exit(None))
         if done is None or log.has("tool-unusable"):
@@ -100,8 +99,6 @@ def run_on_device(
         if report.ending and report.ending.stop != "signal":
             return _noted(report, "sanitizer-not-run")
         for check in checks:
-            if code and check.only_with and not re.search(check.only_with, code):
-                continue
             done, log = run.watched(sanitizer, check, replaying(record))
             report = _with_log(report, check, done, log)
             if log.has("tool-unusable"):

@@ -3,8 +3,9 @@
 import re
 
 from course_kit.backends.device import LOG_NAME, Device, DeviceBackend, Pass, no_device
-from course_kit.chips import Chip, any_chip
+from course_kit.chips import any_chip
 from course_kit.errors import KitError
+from course_kit.options import Executable
 from course_kit.source import Language
 from course_kit.toolchains.device_tools import find_device_tool
 from course_kit.toolchains.locate import ask
@@ -53,9 +54,9 @@ class MusaBackend(DeviceBackend):
         if language != "python":
             Mcc.find()
 
-    def passes(self, language: Language, chip: Chip) -> tuple[Pass, ...]:
+    def passes(self, executable: Executable) -> tuple[Pass, ...]:
         log = ("--log-file", LOG_NAME)
-        if language == "python":
+        if executable.program.language == "python":
             return (Pass(log, ("out-of-bounds", "api-error")),)
         return (Pass(("--leak-check=full", *log), ("out-of-bounds", "api-error", "leak")),)
 

@@ -4,9 +4,10 @@ import os
 import re
 
 from course_kit.backends.device import LOG_NAME, Device, DeviceBackend, Pass, no_device
-from course_kit.chips import Chip, any_chip
+from course_kit.chips import any_chip
 from course_kit.errors import KitError
 from course_kit.findings import Kind
+from course_kit.options import Executable
 from course_kit.source import Language
 from course_kit.toolchains.bisheng import Bisheng, takes_sanitizer_flag
 from course_kit.toolchains.device_tools import find_device_tool
@@ -45,12 +46,14 @@ class NpuBackend(DeviceBackend):
             script = home / "set_env.sh" if home.name != "latest" else home.with_name("set_env.sh")
             raise KitError(f"CANN is installed but not set up. Run `source {script}` first.")
 
-    def passes(self, language: Language, chip: Chip) -> tuple[Pass, ...]:
+    def passes(self, executable: Executable) -> tuple[Pass, ...]:
         log = f"--log-file={LOG_NAME}"
         sanitizer = self.find_sanitizer()
         assert sanitizer
         is_silent = version_numbers(ask(sanitizer, "--version")) < FIRST_TO_NAME_KERNELS
-        if language == "python" or not takes_sanitizer_flag(chip):
+        if executable.program.language == "python" or not takes_sanitizer_flag(
+            executable.options.chip
+        ):
             return (Pass(("-t", "memcheck", log, "--"), MEMORY_KINDS, is_silent),)
         tools = ["-t", "memcheck", "-t", "racecheck", "-t", "initcheck", "-t", "synccheck"]
         # The check for stale caches is in no release's help. One that has it objects to the value.

@@ -28,6 +28,7 @@ def code_of(program: Program) -> bytes | None:
     return b"\n".join(texts)
 
 
-def can_repeat_unnoticed(code: bytes | None) -> bool:
+def can_repeat_unnoticed(program: Program) -> bool:
     """False if in doubt. The kit's own harness only writes its results again."""
+    code = code_of(program)
     return code is not None and not ACTS_OUTSIDE.search(code)

@@ -57,6 +57,11 @@ class Referee(TorchFunctionMode):
         name = getattr(func, "__name__", "")
         if _called_by_kit():
             return func(*args, **kwargs or {})
+        if not self.simulated and re.match("(new_)?empty", name):
+            # A device's fresh memory is often zeros, which would pass for a result.
+            fresh = func(*args, **kwargs or {})
+            poison(fresh.untyped_storage())
+            return fresh
         inputs = tensors_in((args, *(kwargs or {}).values()))
         if all(_is_setting(tensor) for tensor in inputs):
             return _work_out_setting(name, func(*args, **kwargs or {}), args)

@@ -1,5 +1,3 @@
-import warnings
-
 import numpy as np
 import torch
 
@@ -8,10 +6,10 @@ from course_kit.exercises.reference import TorchReference
 
 
 def reference(starts, columns, values, b):
-    shape = len(starts) - 1, len(b)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
-        return torch.sparse_csr_tensor(starts, columns, values, shape, check_invariants=True) @ b
+    rows = torch.repeat_interleave(torch.diff(starts).long())
+    dense = b.new_zeros(len(starts) - 1, len(b))
+    dense[rows, columns.long()] = values
+    return dense @ b
 
 
 def cases(rng):

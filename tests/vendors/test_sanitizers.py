@@ -184,7 +184,7 @@ def test_a_sanitizer_that_cannot_attach_says_why_and_blames_no_one(machine, run_
     ("entry", "status"),
     [
         ("CUDA API Error: no IMEX channel\n=========     at a.cu:2", "ok"),
-        ("Host API memory access error\n=========     Uninitialized access at 0x7f10", "ok"),
+        ("Host API memory access error\n=========     Uninitialized access to 0x7f10", "ok"),
         ("Host API memory access error\n=========     Invalid range on access", "failed"),
         ("Warning: Race reported between Write access at k()+0x70 in scale.cu:2", "failed"),
     ],
@@ -203,6 +203,16 @@ def test_a_tool_with_nothing_to_look_at_is_neither_run_nor_claimed(machine, run_
 
     tools = [call.split()[2] for call in machine.calls("compute-sanitizer")]
     assert tools == ["memcheck", "initcheck", "synccheck"] and "race" not in report.checked
+
+
+def test_copies_are_also_checked_unpadded_and_a_managed_variable_is_no_leak(machine, run_script):
+    machine.stand_in("compute-sanitizer")
+
+    report = run_script(cuda.BACKEND, "true", text="__managed__ int x; cudaMemset(p, 0, 9);")
+
+    padded, plain, _ = machine.calls("compute-sanitizer")
+    assert "--padding" in padded and "memcheck" in plain and "--padding" not in plain
+    assert "--leak-check" not in padded and "leak" not in report.checked
 
 
 def test_after_an_overrun_the_other_tools_are_not_claimed(machine, run_script):

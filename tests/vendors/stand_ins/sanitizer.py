@@ -31,7 +31,7 @@ if name == "compute-sanitizer":
         parser.add_argument(flag, type=int)
     if not IS_OLD:
         parser.add_argument("--strip-paths", choices=["yes", "no"])
-    parser.add_argument("--force-blocking-launches", choices=["yes", "no"])
+    parser.add_argument("--force-synchronization-limit", type=int)
     parser.add_argument("--require-cuda-init", choices=["yes", "no"])
     parser.add_argument("--report-api-errors", choices=["all", "explicit", "no"])
 parser.add_argument("command", nargs=argparse.REMAINDER)
