@@ -35,6 +35,7 @@ def cases(rng):
         keys = rng.permutation(np.resize(pool, n)).astype(np.int32)
         keys[-1] += slots * 1000  # Only the last thread holds this one.
         yield case(f"n={n}", keys, slots)
+    yield case("n=2100, one long cluster", np.resize(np.arange(1050) * 1051, 2100), 1051)
     yield case("n=128, all equal", np.full(128, 5), 131)
     # These all want one slot, and the last thread holds the largest int.
     yield case("n=65, huge keys", 2**31 - 1 - 67 * np.append(np.arange(64) % 5 + 1, 0), 67)

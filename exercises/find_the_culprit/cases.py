@@ -14,6 +14,7 @@ def cases(rng):
         ("the only stage faults", 1, -1, 0, 0, 0),
         ("an old error, and no new one", 2, 2, -1, 1, -1),
         ("an old error, and stages 0 and 2 fail too", 5, 0, 2, 1, 0),
+        ("an old launch was refused, and so is stage 1", 3, 1, -1, 2, 1),
     ):
         call = Call(
             "find_the_culprit",

@@ -15,6 +15,7 @@ int main() {
   checker::refused = case_number("refused");
   checker::faulty = case_number("faulty");
   const int old_error = case_number("old_error");
-  if (old_error) cudaSetDevice(-1);
+  if (old_error == 1) cudaSetDevice(-1);
+  if (old_error == 2) checker::run_stage(checker::refused);
   culprit[0] = find_the_culprit(checker::run_stage, case_number("count"));
 }

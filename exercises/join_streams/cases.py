@@ -8,7 +8,7 @@ def never(waits):
 
 
 def cases(rng):
-    for n in (1, 256, 257, 3001):
+    for n in (1, 256, 257, 4097):
         a, b = floats(rng, n), floats(rng, n)
         waits = Output(np.zeros(2, np.int32), judge=never)
         yield Case(f"n={n}", Call("queue_difference", a=a, b=b, c=Output(a - b), waits=waits))

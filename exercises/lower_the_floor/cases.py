@@ -8,8 +8,8 @@ def cases(rng):
         (1, 0.25, 3.0),
         (256, 1e6, 0.0),
         (300, -2.0, 0.75),
-        (513, 0.0, 0.5),
-        (10_003, 1.5, -0.25),
+        (515, 0.0, 0.5),
+        (8193, 1.5, -0.25),  # One past whole blocks, however many elements a thread takes.
     ):
         x = floats(rng, n)
         y = Output(np.maximum(a * x + b, 0))

@@ -18,7 +18,7 @@ def within_budget(n):
 
 
 def cases(rng):
-    for n in (1, 5, 6, 1024, 1027, 3001):
+    for n in (1, 5, 6, 1024, 1027, 4097):
         x = floats(rng, n)
         costs = Output(np.zeros(2, np.int32), judge=within_budget(n))
         yield Case(f"n={n}", Call("process", x=Output(2 * x + 1, start=x), costs=costs))

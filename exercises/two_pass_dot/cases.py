@@ -4,7 +4,7 @@ from course_kit.exercises.cases import Call, Case, Output, floats
 
 
 def cases(rng):
-    for n in (1, 200, 257, 1000, 1024, 100_003):
+    for n in (1, 200, 257, 1000, 1024, 3 * 2**15 + 1):
         a, b = floats(rng, 2, n)
         a[-1], b[-1] = 2, -3  # The last product is too large to lose.
         products = a.astype(np.float64) * b
