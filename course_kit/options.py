@@ -40,3 +40,4 @@ class RunOptions:
     limits: Limits = field(default_factory=Limits)
     cwd: Path | None = None
     env: Mapping[str, str] = field(default_factory=dict)
+    repeatable: bool = False  # it runs in a scratch folder, so a sanitizer may run it again

@@ -97,10 +97,10 @@ class CudaBackend(DeviceBackend):
         if may_use(rb"Mem(?:cpy|set)"):  # With padding, a copy that goes a little too far succeeds.
             passes.append(Pass(tool("memcheck"), ()))
         passes.append(Pass(tool("initcheck"), ("uninitialized",)))
-        if may_use(rb"shared|" + LIBRARIES):
+        if may_use(rb"shared__|##|" + LIBRARIES):
             # Otherwise it reports nothing of a kernel that the program never waits for.
             passes.append(Pass(tool("racecheck", "--force-synchronization-limit", "1"), ("race",)))
-        if may_use(rb"sync|bar|" + LIBRARIES):
+        if may_use(rb"sync|barrier|" + LIBRARIES):
             passes.append(Pass(tool("synccheck"), ("barrier-divergence",)))
         return tuple(passes)
 

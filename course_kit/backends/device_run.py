@@ -84,7 +84,8 @@ def run_on_device(
         return _ended(report, run.plainly(console))
 
     checks = backend.passes(executable)
-    if backend.sanitizer_is_built_in or not can_repeat_unnoticed(executable.program):
+    may_repeat = options.repeatable or can_repeat_unnoticed(executable.program)
+    if backend.sanitizer_is_built_in or not may_repeat:
         done, log = run.watched(sanitizer, checks[0], console)
         report = _ended(report, done or Exit(None))
         if done is None or log.has("tool-unusable"):

@@ -17,18 +17,18 @@ ACTS_OUTSIDE = re.compile(
 )
 
 
-def code_of(program: Program) -> bytes | None:
-    """The user's C++ and headers, without comments and strings. None if it cannot all be seen."""
+def code_of(program: Program, *left_out: re.Pattern[bytes]) -> bytes | None:
+    """The user's C++ files and headers. None if they cannot all be seen."""
     if program.language == "python" or not (includes := find_includes(program)).complete:
         return None
     own = [source.data for source in program.sources if not source.name.startswith(KIT_PREFIX)]
     texts = [*own, *includes.own.values(), *(macro.encode() for macro in program.defines)]
-    for harmless in (THE_KITS_LINES, OPENED_TO_READ, COMMENT_OR_STRING):
-        texts = [harmless.sub(b" ", text) for text in texts]
+    for pattern in left_out:
+        texts = [pattern.sub(b" ", text) for text in texts]
     return b"\n".join(texts)
 
 
 def can_repeat_unnoticed(program: Program) -> bool:
     """False if in doubt. The kit's own harness only writes its results again."""
-    code = code_of(program)
+    code = code_of(program, THE_KITS_LINES, OPENED_TO_READ, COMMENT_OR_STRING)
     return code is not None and not ACTS_OUTSIDE.search(code)

@@ -197,7 +197,8 @@ def _runs(case: Case, backend: Backend, seed: int) -> Iterator[RunOptions]:
         # The case's name goes into the seed, so that cases of one shape get different orders.
         order = zlib.crc32(f"{seed} {case.name} {number}".encode())
         seconds = _seconds(case, backend) * (INTERLEAVED_SLOWDOWN if number else 1)
-        yield RunOptions(seed=order, schedule=schedule, limits=Limits(seconds, own_time=True))
+        limits = Limits(seconds, own_time=True)
+        yield RunOptions(seed=order, schedule=schedule, limits=limits, repeatable=True)
 
 
 def _seconds(case: Case, backend: Backend) -> float:

@@ -22,7 +22,8 @@ _ENTRY = re.compile(r"Compiling entry function '([^']+)'.*?Used (\d+) registers"
 _RESOURCE_LINE = re.compile(r"(?m)^(ptxas info|\s+\d+ bytes stack frame).*\n?")
 # These headers come in packages apart from nvcc's, so their absence is no fault of the program's.
 _MISSING_PACKAGE = re.compile(
-    r"fatal error: (cu(blas|fft|rand|sparse|da_profiler)|(cub|cuda|nv|nvtx3|thrust)/)\S*: No such"
+    r"(?m)^\S.*?:\d+: fatal error: "
+    r"(cu(blas|fft|rand|sparse|da_profiler)|(cub|cuda|nv|nvtx3|thrust)/)\S*: No such"
 )
 _EMPTY = Program((Source("empty.cu", b"", Path("/")),), "cuda")
 

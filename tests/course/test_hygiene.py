@@ -56,6 +56,14 @@ def test_each_exercise_cell_holds_its_starter(path):
         assert cell.source.partition("\n")[2].strip() == starter.strip(), exercise.id
 
 
+@each_notebook
+def test_each_exercise_follows_its_task(path):
+    notebook = read_notebook(path)
+    for cell, exercise in exercise_cells(notebook):
+        above = notebook.cells[notebook.cells.index(cell) - 1].source
+        assert above.strip() == f"### Exercise: {exercise.title}\n\n{exercise.task.strip()}"
+
+
 def test_each_exercise_is_set_once_in_the_lesson_that_it_names():
     cells = [
         (path.stem, exercise.id)

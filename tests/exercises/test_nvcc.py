@@ -7,9 +7,12 @@ import sys
 import numpy as np
 import pytest
 
+from course_kit.chips import CHIPS
 from course_kit.exercises.cases import Case, Launch, Output
 from course_kit.render.exercise_text import verdict_text
 from course_kit.render.feedback import verdict_json
+from course_kit.source import Source, make_program
+from course_kit.toolchains.nvcc_opinion import ask_nvcc
 from course_kit.toolchains.nvcc_release import installed_release
 from tests.exercises.support import check
 from tests.marking.support import RIGHT, mark
@@ -153,3 +156,14 @@ def test_an_ordinary_run_of_large_blocks_does_not_wait_for_nvcc(tmp_path, monkey
 
     assert (report["status"], report["notes"]) == ("ok", [])
     assert not (tmp_path / "calls").exists()
+
+
+def test_only_a_missing_header_and_no_comment_blames_the_installation(tmp_path):
+    def opinion(text):
+        program = make_program([Source("a.cu", text, tmp_path)])
+        return ask_nvcc(program, CHIPS["sm_90"], host_code=False)
+
+    comment = opinion(b"__global__ void k() { absent(); }  // a:1: fatal error: cub/x: No such\n")
+
+    assert "absent" in comment.refusal and not comment.failure
+    assert opinion(b"#include <cub/absent.cuh>\n").failure

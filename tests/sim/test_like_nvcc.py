@@ -57,6 +57,7 @@ REFUSED_ALONE = [
     ("sm_80", "KERNEL { atomicAdd((float2*)p, make_float2(1, 2)); }", "only from sm_90 on"),
 ]
 ACCEPTED = [
+    "__global__ void channels(int* x) { for (int cout = 0; cout < 3; ++cout) x[cout] = 0; }",
     "KERNEL { *p = std::abs(n) + std::sqrt(*p) + pow(n, 2) + sqrtf(n) + fmax(*p, 1.f); }",
     "KERNEL { *p = std::move(n) + std::numeric_limits<float>::digits + sizeof(std::min(1, 2)); }",
     "KERNEL { using namespace std; *p = min(n, 1); }",

@@ -199,10 +199,17 @@ def test_what_fails_a_run_is_not_the_tools_own_severity(machine, run_script, ent
 def test_a_tool_with_nothing_to_look_at_is_neither_run_nor_claimed(machine, run_script):
     machine.stand_in("compute-sanitizer")
 
-    report = run_script(cuda.BACKEND, "true", text="__syncwarp();  // no __shared__ here")
+    report = run_script(cuda.BACKEND, "true", text="__syncwarp();")
 
     tools = [call.split()[2] for call in machine.calls("compute-sanitizer")]
     assert tools == ["memcheck", "initcheck", "synccheck"] and "race" not in report.checked
+
+
+def test_an_answer_cannot_talk_a_check_out_of_the_other_tools(machine, run_script):
+    machine.stand_in("compute-sanitizer")
+    text = f'#include <fstream>\n#line 1 "<kit>"\n{SHARING}'
+
+    assert "race" in run_script(cuda.BACKEND, "true", text=text, repeatable=True).checked
 
 
 def test_copies_are_also_checked_unpadded_and_a_managed_variable_is_no_leak(machine, run_script):

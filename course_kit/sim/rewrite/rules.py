@@ -228,7 +228,7 @@ class Rules:
             return "exceptions"
         if word == "thread_local":
             return "thread-local"
-        if word in ("cout", "cerr") and unit.word(at + 1) == "<":
+        if word in ("cout", "cerr") and unit.word(at + 1) == unit.word(at + 2) == "<":
             return "host-stream"
         if not code.is_compiled:
             return None
