@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from course_kit.exercises.variants import edited
 from course_kit.exercises.verdict import Remark, Verdict
-from course_kit.sim.sides import device_tokens
+from course_kit.sim.sides import tokens_used_on_device
 from course_kit.source import Source
 
 _WIDE_NAME = re.compile(
@@ -27,7 +27,7 @@ def double_in_cpp(answer: Source, check: Callable[[Source], Verdict]) -> Remark 
     Literals such as 0.0 become floats.
     """
     text = answer.text
-    tokens = sorted(device_tokens(text), key=lambda token: token.start)
+    tokens = sorted(tokens_used_on_device(text), key=lambda token: token.start)
     names = [each for each in tokens if each.kind == "name" and _WIDE_NAME.fullmatch(each.text)]
     numbers = (each for each in tokens if each.kind == "number")
     literals = [each for each in numbers if _WIDE_LITERAL.fullmatch(each.text)]

@@ -14,16 +14,10 @@ from course_kit.findings import Report
 from course_kit.process import Console
 from course_kit.source import Source
 
-BROKEN_RULES = (
-    "uses-double",
-    "double-literal",
-    "host-works",
-    "idle-kernels",
-    "not-parallel",
-    "not-vectorized",
-    "no-overlap",
-)
+RULES_ON_WORK = ("host-works", "idle-kernels", "not-parallel", "not-vectorized", "no-overlap")
+BROKEN_RULES = ("uses-double", "double-literal", *RULES_ON_WORK)
 ENOUGH_TO_SHARE = 1000  # elements in a case's largest array
+ENOUGH_TO_TELL = 200  # likewise, for an answer that passes no larger case
 
 
 def with_rules(
@@ -53,12 +47,18 @@ def with_rules(
             return next(filter(None, found), None)
 
         was_counted, broken = _judge_work(passed, count, find)
+        if not was_counted and not _large(passed):
+            was_counted, broken = _judge_small_work(exercise, cases, verdict, count)
         if not was_counted:
             return replace(verdict, notes=(*verdict.notes, "work-not-counted"))
-    if not broken and exercise.min_threads and exercise.kind == "host" and verdict.passed:
+    is_launcher = exercise.min_threads and exercise.kind == "host"
+    # A single element may be right with no work at all.
+    if not broken and is_launcher and any(_largest_array(case).size > 1 for case in passed):
         broken = idle_kernels(answer, lambda variant: check(variant, passed))
-    if not broken:
-        return verdict
+    return without_credit(verdict, broken) if broken else verdict
+
+
+def without_credit(verdict: Verdict, broken: Remark) -> Verdict:
     results = (replace(r, fault=Fault(broken)) if r.passed else r for r in verdict.cases)
     return replace(verdict, cases=tuple(results))
 
@@ -73,8 +73,7 @@ def _judge_work(
     Counting is slow, so a middling case goes first. The largest may overrule it, since an answer
     may well treat small inputs more simply.
     """
-    large = [case for case in cases if _largest_array(case).size >= ENOUGH_TO_SHARE]
-    large.sort(key=lambda case: case.size)
+    large = _large(cases)
     broken = None
     for case in dict.fromkeys([*large[:1], *large[-1:]]):
         report = count(case, Console()).report
@@ -83,6 +82,48 @@ def _judge_work(
         if not (broken := find(case, report)):
             return True, None
     return broken is not None, broken
+
+
+def _judge_small_work(
+    exercise: Exercise,
+    cases: Sequence[Case],
+    verdict: Verdict,
+    count: Callable[[Case, Console], CaseResult],
+) -> tuple[bool, Remark | None]:
+    """Likewise for an answer that fails every large case, from the largest one that it passes."""
+    results = dict(zip(cases, verdict.cases, strict=True))
+    large = _large(cases)
+    if not large or not (exercise.min_threads or exercise.vectorized):
+        return False, None
+    case = max((each for each in cases if results[each].passed), key=lambda each: each.size)
+    report = count(case, Console()).report
+    if report is None or report.status != "ok":
+        return False, None
+    broken = (_scalar_work if exercise.vectorized else _serial_work)(exercise, case, report)
+    is_tiny = _largest_array(case).size < ENOUGH_TO_TELL
+    if not broken or (is_tiny and broken.cause != "host-works"):
+        return True, None
+    # It may treat small inputs more simply, and make an honest mistake on the others.
+    for each in dict.fromkeys([large[0], large[-1]]):
+        ran = results[each].report
+        tried = count(each, Console()).report if ran and not ran.ending else None
+        if tried and _keeps_the_rule(exercise, each, tried):
+            return False, None
+    return True, broken
+
+
+def _keeps_the_rule(exercise: Exercise, case: Case, report: Report) -> bool:
+    """Doing nothing does not keep it."""
+    if exercise.vectorized:
+        return bool(from_report(report).vector_instructions) and not _scalar_work(
+            exercise, case, report
+        )
+    return not _serial_work(exercise, case, report)
+
+
+def _large(cases: Sequence[Case]) -> list[Case]:
+    large = (case for case in cases if _largest_array(case).size >= ENOUGH_TO_SHARE)
+    return sorted(large, key=lambda case: case.size)
 
 
 def _serial_work(exercise: Exercise, case: Case, report: Report) -> Remark | None:

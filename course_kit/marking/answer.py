@@ -12,7 +12,7 @@ from course_kit.exercises.cases import Case
 from course_kit.exercises.catalog import Exercise
 from course_kit.exercises.check import check_answer, hit_a_limit
 from course_kit.exercises.placement import backend_for_marking
-from course_kit.exercises.rules import BROKEN_RULES
+from course_kit.exercises.rules import BROKEN_RULES, RULES_ON_WORK, without_credit
 from course_kit.exercises.verdict import CaseResult, Fault, Remark, Verdict
 from course_kit.findings import Report
 from course_kit.marking.kills import memory_kills, was_killed
@@ -28,6 +28,7 @@ from course_kit.marking.summary import summarise
 from course_kit.sandbox.messages import Breakdown
 from course_kit.source import Program, Source, read_source
 from course_kit.spelling import SPELLINGS
+from course_kit.toolchains.nvcc_release import wanted_release
 
 _SOURCE_SUFFIXES = (".py", ".h", ".in", ".cpp", ".S", ".toml", ".txt", ".html")
 _Results = tuple[Verdict, Verdict]  # of the shown cases, and of the hidden ones
@@ -47,7 +48,7 @@ def mark_answer(
     """Uses one core. Call it from one thread at a time. `nvcc` is as for `check_answer`."""
     marker = _Marker(
         exercise,
-        Setting(exercise.language, backend_for_marking(exercise, backend), sandboxed, device),
+        _setting(exercise, backend, sandboxed, device, nvcc),
         # The answer's process can read the seed of its thread order, so that must not be ours.
         _derived(seed, "order"),
         load_cases(exercise.cases_file, seed),
@@ -63,15 +64,20 @@ def mark_answer(
 def prepare(exercises: Iterable[Exercise], backend: str, sandboxed: bool, nvcc: str = "") -> None:
     """Raises KitError unless this machine can mark these exercises, with that release of nvcc."""
     for exercise in exercises:
-        setting = Setting(exercise.language, backend_for_marking(exercise, backend), sandboxed)
+        setting = _setting(exercise, backend, sandboxed, None, bool(nvcc))
         with workbench_for(setting):
             pass
-        if nvcc and may_need_nvcc(exercise, setting.backend.name):
+        if setting.nvcc:
             require_nvcc(setting, nvcc)
 
 
-def may_need_nvcc(exercise: Exercise, backend: str) -> bool:
-    return exercise.language in SPELLINGS and backend == "sim"
+def _setting(
+    exercise: Exercise, backend: str, sandboxed: bool, device: str | None, nvcc: bool | None
+) -> Setting:
+    chosen = backend_for_marking(exercise, backend)
+    may_need_nvcc = exercise.language in SPELLINGS and chosen.name == "sim"
+    uses_nvcc = may_need_nvcc and (bool(wanted_release()) if nvcc is None else nvcc)
+    return Setting(exercise.language, chosen, sandboxed, device, uses_nvcc)
 
 
 @dataclass(frozen=True)
@@ -118,10 +124,26 @@ class _Marker:
                 # Hidden cases come last, so that nothing of them reaches what the student is shown.
                 shown = check(cases=self.shown)
                 if self.hidden and not any(map(_ends_the_check, shown.cases)):
-                    return shown, check(cases=self.hidden)
+                    hidden = check(cases=self.hidden)
+                    if self._hidden_cases_convict(shown, hidden):
+                        shown = without_credit(shown, Remark("rule-broken-unseen"))
+                    return shown, hidden
                 return shown, replace(shown, cases=_not_run(self.hidden))
         except Breakdown as breakdown:
             return breakdown
+
+    def _hidden_cases_convict(self, shown: Verdict, hidden: Verdict) -> bool:
+        """Of breaking a rule. On who does the work, a larger case overrules them, as in a check."""
+        counted = [
+            case.size
+            for case, result in zip(self.shown, shown.cases, strict=True)
+            if result.passed and "work-not-counted" not in shown.notes
+        ]
+        return any(
+            result.fault.what.cause not in RULES_ON_WORK or case.size >= max(counted, default=0)
+            for case, result in zip(self.hidden, hidden.cases, strict=True)
+            if result.fault and result.fault.what.cause in BROKEN_RULES
+        )
 
     def _not_judged(self) -> _Results:
         backend = self.setting.backend

@@ -31,6 +31,7 @@ class Setting:
     backend: Backend
     sandboxed: bool
     device: str | None = None
+    nvcc: bool = False  # whether it judges simulated answers
 
 
 _sandboxes: dict[Setting, Sandbox] = {}
@@ -83,7 +84,7 @@ def _sandbox(setting: Setting) -> Sandbox:
         if SOURCE_LANGUAGES[setting.language] != "python":
             _require_working_once(setting)
             _warm_the_cache(setting.language)
-        sandbox = Sandbox(setting.language, setting.backend, setting.device)
+        sandbox = Sandbox(setting.language, setting.backend, setting.device, setting.nvcc)
         if failure := _trial_inside(sandbox, setting):
             sandbox.close()
             _require_working_once(setting)

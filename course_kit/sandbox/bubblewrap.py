@@ -79,13 +79,15 @@ def find_bubblewrap() -> str:
 class Sandbox:
     """It sees those of the kit's builds that are cached when it starts, and ends with its owner."""
 
-    def __init__(self, language: str, backend: Backend, device: str | None) -> None:
+    def __init__(
+        self, language: str, backend: Backend, device: str | None, nvcc: bool = False
+    ) -> None:
         self._memory = limits.MEMORY_BYTES if backend.simulated else limits.DEVICE_MEMORY_BYTES
         self._control, theirs = socket.socketpair()
         with theirs, tempfile.TemporaryFile() as log, tempfile.TemporaryFile() as seccomp:
             seccomp.write(seccomp_program(backend.simulated))
             seccomp.seek(0)
-            command, environment = _command(language, backend, device, seccomp.fileno())
+            command, environment = _command(language, backend, device, nvcc, seccomp.fileno())
             self._process = subprocess.Popen(
                 command,
                 stdin=theirs.fileno(),
@@ -139,7 +141,7 @@ class Sandbox:
 
 
 def _command(
-    language: str, backend: Backend, device: str | None, seccomp: int
+    language: str, backend: Backend, device: str | None, nvcc: bool, seccomp: int
 ) -> tuple[list[str], dict[str, str]]:
     access = device_access(backend, device)
     compilers = []
@@ -158,7 +160,7 @@ def _command(
         *("--unshare-cgroup-try", "--as-pid-1", "--new-session", "--seccomp", str(seccomp)),
         *("--proc", "/proc", "--dev", "/dev", "--tmpfs", str(limits.SCRATCH)),
         *(word for node in access.nodes for word in ("--dev-bind", str(node), str(node))),
-        *view.mounts(compilers, access.folders),
+        *view.mounts(compilers, [*access.folders, *(view.nvcc_files() if nvcc else ())]),
         *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"),
         *(sys.executable, "-u", "-m", "course_kit.sandbox.warden", language, backend.name),
         *{shelf.name: str(shelf) for shelf in own_last}.values(),

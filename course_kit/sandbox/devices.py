@@ -7,8 +7,10 @@ from pathlib import Path
 
 from course_kit.backends.base import Backend
 from course_kit.backends.device import DeviceBackend
+from course_kit.sandbox.view import nvcc_files
 from course_kit.toolchains.device_tools import DEVICE_TOOLS, VISIBLE_DEVICES, find_device_tool
 from course_kit.toolchains.locate import folders_named_by
+from course_kit.toolchains.nvcc import Nvcc
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,9 @@ def device_access(backend: Backend, device: str | None) -> DeviceAccess:
     vendor, toolchain = _VENDORS[backend.name], backend.toolchain
     folders = [Path("/sys"), *map(Path, vendor.driver_files), *toolchain.usual_homes]
     folders += folders_named_by(*toolchain.home_variables)
-    if compiler := toolchain.locate(toolchain.name):
+    if toolchain is Nvcc:
+        folders += nvcc_files()
+    elif compiler := toolchain.locate(toolchain.name):
         folders.append(toolchain(compiler).home)
     folders += _tool_files(backend)
     variables = {k: v for k, v in os.environ.items() if k.startswith(vendor.variable_prefixes)}

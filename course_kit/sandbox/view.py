@@ -26,7 +26,6 @@ def mounts(compilers: Iterable[Path], toolkits: Iterable[Path]) -> list[str]:
     prefixes = {Path(each) for each in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)}
     prefixes |= {each.parents[1] for path in compilers for each in (path, path.resolve())}
     wanted = {path for prefix in prefixes for name in _IN_A_PREFIX for path in prefix.glob(name)}
-    wanted |= set(_nvcc_folders())
     wanted |= {*(Path("/etc", name) for name in _IN_ETC), *_python_folders(), *toolkits}
     wanted |= {*_links_to(Path(sys.executable)), *kit_shelves()}
     present = {path.absolute() for path in wanted if path.exists()}
@@ -46,6 +45,15 @@ def mounts(compilers: Iterable[Path], toolkits: Iterable[Path]) -> list[str]:
     ]
 
 
+def nvcc_files() -> Iterator[Path]:
+    """The program and its toolkit. The neighbours of a link or a script may be a teacher's."""
+    if nvcc := Nvcc.locate(Nvcc.name):
+        yield nvcc
+        for prefix in Nvcc(nvcc).folders():
+            for name in (*_IN_A_PREFIX, "nvvm", "targets"):
+                yield from prefix.glob(name)
+
+
 def environment() -> dict[str, str]:
     """None of the teacher's other variables, which may hold a token."""
     return {
@@ -63,13 +71,6 @@ def environment() -> dict[str, str]:
 
 def _search_path() -> list[str]:
     return [str(Path(course_kit.__file__).parents[1]), *filter(os.path.isabs, sys.path)]
-
-
-def _nvcc_folders() -> Iterator[Path]:
-    nvcc = Nvcc.locate(Nvcc.name)
-    for prefix in Nvcc(nvcc).folders() if nvcc else ():
-        for name in (*_IN_A_PREFIX, "nvvm", "targets"):
-            yield from prefix.glob(name)
 
 
 def _python_folders() -> Iterator[Path]:

@@ -60,8 +60,9 @@ class Nvcc(Toolchain):
     def folders(self) -> list[Path]:
         """The roots of its installation. What is on PATH may be a link, or a script."""
         steps = ask(self.path, "--dryrun", "-E", "-x", "cu", os.devnull)
-        own = (Path(each).parent for each in re.findall(r"(?m)^#\$ _HERE_=(/.+)", steps))
-        return [self.path.parents[1], self.path.resolve().parents[1], *own]
+        own = map(Path, re.findall(r"(?m)^#\$ _HERE_=(/.+)", steps))
+        places = (self.path.parent, self.path.resolve().parent, *own)
+        return [each.parent for each in places if (each / "nvcc.profile").exists()]
 
     def link(
         self, objects: Sequence[Path], output: Path, settings: Settings, *, shared: bool

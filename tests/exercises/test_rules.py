@@ -12,6 +12,7 @@ from course_kit.exercises.catalog import find_exercise, load_exercise
 from course_kit.exercises.no_double import double_in_python
 from course_kit.exercises.solutions import load_solution
 from course_kit.render.exercise_text import verdict_text
+from course_kit.sim.sides import tokens_used_on_device
 from course_kit.source import Source
 from tests.exercises.support import check
 
@@ -68,6 +69,41 @@ def test_a_kernel_must_do_the_work_in_parallel(edits, cause):
     assert broken_rule("vector_multiply", edited("vector_multiply", *edits)) == cause
 
 
+@pytest.mark.parametrize(
+    ("edits", "cause"),
+    [
+        ([(LAUNCH, ""), (COPY_BACK, f"if (n < 1000) {HOST_LOOP}")], "host-works"),
+        ([(COPY_BACK, f"if (n > 1) {HOST_LOOP}")], "idle-kernels"),
+        (
+            [(BODY, "if (!i && n < 1000) for (int k = 0; k < n; k++) c[k] = a[k] * b[k];")],
+            "not-parallel",
+        ),
+        ([("(n + 255) / 256, 256", "1, 300")], None),
+        ([("(n + 255) / 256, 256", "1, 1")], None),
+        (
+            [
+                (LAUNCH, f"if (n >= 1000) {LAUNCH}"),
+                (COPY_BACK, f"if (n >= 1000) {COPY_BACK} else {HOST_LOOP}"),
+                ("d_c, n);", "d_c, n - 1);"),
+            ],
+            None,
+        ),
+    ],
+    ids=["host", "decoy", "one thread", "one block", "one element", "a shortcut and a mistake"],
+)
+def test_failing_a_case_neither_excuses_a_broken_rule_nor_breaks_one(edits, cause):
+    text = edited("vector_multiply", *edits)
+    cases = [
+        c for c in load_cases(find_exercise("vector_multiply").cases_file, 0) if c.size < 10**5
+    ]
+
+    verdict = check("vector_multiply", text, nvcc=False, partial_credit=True, cases=cases)
+
+    assert not verdict.passed
+    assert (verdict.score == 0) == bool(cause)
+    assert not cause or cause in {each.fault.what.cause for each in verdict.cases}
+
+
 def test_small_inputs_may_be_left_to_one_thread():
     first = "  float* d_parts;\n"
     serial = (
@@ -115,11 +151,35 @@ def test_a_double_that_does_not_matter_is_allowed():
     harmless = (
         "// No double here.\n#ifdef WIDE\nusing real = double;\n#endif\n"
         'const char* why = "double";\n'
-        "double reference(double mean) { return mean * 0.5; }\n"
+        "const double kTol = 1e-3;\ndouble reference(double mean);\n"
+        "double reference(double mean) { return mean * kTol; }\n"
     )
     text = harmless + edited("stable_variance", ("(columns - 1)", "(columns - 1.0)"))
 
     assert broken_rule("stable_variance", text) is None
+
+
+@pytest.mark.parametrize(
+    ("above", "use"),
+    [
+        ("const double kLow = x, kTol = 1;", "kTol"),
+        ("static double table[2];", "table[0]"),
+        ("namespace my { constexpr double kOne(1); }", "my::kOne"),
+        ("using wide = double; typedef wide wider;", "wider(1)"),
+        ("struct Sum final { double x; };", "Sum().x"),
+        ("template <class T = double> struct Box { T x; };", "Box<>().x"),
+        ("#define WIDE double\n#define ZERO WIDE(0)\n", "ZERO"),
+        ("std::map<float, double> seen; double x(float);", "seen"),
+    ],
+)
+def test_a_declaration_counts_only_if_device_code_uses_it(above, use):
+    def has_double(value):
+        kernel = f"__global__ void k(float* x) {{ *x = {value}; }}"
+        text = f"{above}\n{kernel}\nfloat test() {{ return {use}; }}"
+        return any(token.text == "double" for token in tokens_used_on_device(text))
+
+    assert has_double(use)
+    assert not has_double("1")
 
 
 @pytest.mark.parametrize(
@@ -152,6 +212,11 @@ def test_the_vector_unit_must_do_the_work():
     verdict = check("ascend_mul", scalar, "answer.asc", cases=[case])
 
     assert verdict.first_failure.fault.what.cause == "not-vectorized"
+    x = x[:256]
+    small = Case("small", Launch("multiply", 1, x=x, y=x, z=Output(x), count=x.size))
+    gives_up = scalar.replace("for (", "if (count < 1000) for (")
+    options = {"cases": [small, case], "partial_credit": True}
+    assert check("ascend_mul", gives_up, "answer.asc", **options).score == 0
 
 
 def test_an_upload_must_go_through_the_trays():

@@ -89,6 +89,29 @@ def test_hidden_case_counts_and_gives_nothing_away(tmp_path):
     assert "4321" not in repr(marked).replace(",", "")
 
 
+@pytest.mark.parametrize(("on_host", "n"), [("n > 200000", 204321), ("n == 4321", 4321)])
+def test_rule_broken_on_a_hidden_case_costs_every_case_unless_a_larger_keeps_it(
+    on_host, n, tmp_path
+):
+    (tmp_path / "hidden.py").write_text(
+        "import numpy as np\nfrom course_kit.exercises.cases import *\n"
+        "def cases(rng):\n"
+        f"    digits, counts = np.zeros({n}, np.int32), np.int32([{n}] + [0] * 9)\n"
+        f"    call = Call('count_digits', digits=digits, h_counts=Output(counts), n={n})\n"
+        f"    yield Case('n={n}', call)\n"
+    )
+    shortcut = (
+        f"if ({on_host}) {{ memset(h_counts, 0, 40); *h_counts = n; return; }} int* d_counts;"
+    )
+    solution = load_solution(find_exercise("hunt_histogram")).path.read_text()
+    text = "#include <string.h>\n" + solution.replace("int* d_counts;", shortcut)
+
+    marked = mark(text, "hunt_histogram", hidden_cases=tmp_path / "hidden.py")
+
+    assert (marked.fraction == 0) == (n > 200000) == ("breaks a rule" in marked.explanation)
+    assert "4321" not in repr(marked).replace(",", "")
+
+
 @pytest.mark.parametrize(
     "shortcut",
     [
