@@ -89,7 +89,7 @@ class Ending:
     limit: float | None = None  # seconds or bytes
     signal: str = ""  # such as SIGSEGV
     side: Side | None = None
-    cause: str = ""  # stack-overflow, division-by-zero or ""
+    cause: str = ""  # stack-overflow, division-by-zero, division-overflow or ""
 
 
 @dataclass(frozen=True)

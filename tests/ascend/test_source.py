@@ -42,6 +42,13 @@ def with_kernel(statement, before=""):
         ("Op op; op.Init(x);", "struct Op { void Init(GM_ADDR) {} };", 6, "declare it __aicore__"),
         ("", "struct Op { virtual __aicore__ void f() {} };", 4, "no virtual functions"),
         ("", "__aicore__ int down(int i) { return i ? down(i - 1) : 0; }", 4, "no recursion"),
+        (
+            "",
+            "__aicore__ int odd(int); __aicore__ int even(int i) { return i ? odd(i - 1) : 1; } "
+            "__aicore__ int odd(int i) { return i ? even(i - 1) : 0; }",
+            4,
+            "'even' and 'odd' call each other",
+        ),
         ("LocalTensor<half> t; Muls(t, t, 2.0f, 8);", "", 6, "exactly the tensor's type"),
         ("LocalTensor<float> t; Duplicate(t, 0, 8);", "", 6, "exactly the tensor's type"),
         ("bfloat16_t b = 1; b = b + b;", "", 6, "no arithmetic on bfloat16_t"),
@@ -133,3 +140,16 @@ def test_a_long_run_of_casts_needs_no_recursion():
     text = f"__aicore__ int f(float x) {{ return {'(int)' * 2000}x; }}"
 
     assert "cast_operand<int>((x))" in translate(text, lambda name: True, find_chip("Ascend910B1"))
+
+
+def test_a_lambda_gets_a_note_only_in_device_code():
+    program = """
+    #include "kernel_operator.h"
+    __global__ __aicore__ void plain() { int a[2] = {1, 2}; a[0] = a[1]; }
+    __global__ __aicore__ void doubles() { auto twice = [](int i) { return 2 * i; }; twice(1); }
+    int main() { [] { ICPU_RUN_KF(KERNEL, 1); }(); }
+    """
+    head = '#include "tikicpulib.h"\n#define KERNEL '
+    reports = [run_text(head + name + program)[0] for name in ("plain", "doubles")]
+
+    assert [(each.exit_code, each.notes) for each in reports] == [(0, ()), (0, ("ascend-lambda",))]

@@ -132,6 +132,7 @@ def test_both_sides_of_a_race_show_the_same_dimensions():
         (Ending("memory-limit", 3.1 * 2**30), "about 3.1 GiB of memory"),
         (Ending("signal", signal="SIGSEGV", cause="stack-overflow"), "ran out of stack"),
         (Ending("signal", signal="SIGFPE", cause="division-by-zero"), "an integer by zero"),
+        (Ending("signal", signal="SIGFPE", cause="division-overflow"), "integer by -1"),
         *(
             (Ending("signal", signal=f"SIG{name}"), f"SIG{name}")
             for name in ("SEGV", "BUS", "ABRT", "FPE", "ILL", "KILL", "USR1")

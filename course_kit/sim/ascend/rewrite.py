@@ -13,6 +13,7 @@ from course_kit.sim.ascend.scalar_math import (
 )
 from course_kit.sim.ascend.source_rules import check_device_code
 from course_kit.sim.rewrite.outline import Function
+from course_kit.sim.rewrite.scopes import lambda_bodies
 from course_kit.sim.rewrite.unit import Unit
 
 
@@ -34,6 +35,15 @@ def rewrite_for_ascend(
                 check_casts(unit, body, constants, aliases)
     _mark_vector_kernels(unit, functions)
     _note_missing_reset(unit, functions)
+    _note_lambdas(unit, functions)
+
+
+def _note_lambdas(unit: Unit, functions: Sequence[Function]) -> None:
+    for function in functions:
+        if not function.on_device or not function.body or "constexpr" in function.specifiers:
+            continue
+        if any(lambda_bodies(unit, range(*function.body))):
+            unit.insert_after(function.body[0], ' __ck::ascend::note("ascend-lambda");')
 
 
 def _note_missing_reset(unit: Unit, functions: Sequence[Function]) -> None:

@@ -4,11 +4,13 @@ The rules read tokens, not types, so each one fires only where the text leaves n
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from course_kit.chips import Chip
 from course_kit.sim.rewrite.outline import Function
+from course_kit.sim.rewrite.recursion import reachable_from
+from course_kit.sim.rewrite.scopes import find_code
 from course_kit.sim.rewrite.unit import Unit
 
 # Patterns are matched against a function's tokens, joined by single spaces.
@@ -39,6 +41,34 @@ def check_device_code(
             if unit.word(at) in named and unit.word(at + 1) == "(":
                 _check_call(unit, function, at, named[unit.word(at)], library_has)
                 _check_pointer_arguments(unit, at, named[unit.word(at)], line, library_has)
+    _refuse_mutual_recursion(unit, functions, library_has)
+
+
+def _refuse_mutual_recursion(
+    unit: Unit, functions: Sequence[Function], library_has: Callable[[str], bool]
+) -> None:
+    """Among the functions whose names can mean nothing else."""
+    defined = Counter(each.name for each in functions if each.body)
+    plain = {
+        each.name: each
+        for each in functions
+        if each.body and each.on_device and not each.is_member and defined[each.name] == 1
+        if {"template", "constexpr"}.isdisjoint(each.specifiers)
+    }
+    callees: dict[str, set[str]] = defaultdict(set)
+    for code in find_code(unit, list(plain.values())):
+        calls = (at for at in code.calls if unit.word(at - 1) not in (".", "->", "::"))
+        callees[code.function.name] = {unit.words[at] for at in calls} & plain.keys()
+    for name, function in plain.items():
+        reached = reachable_from(name, callees)
+        cycle = sorted(each for each in reached if name in reachable_from(each, callees))
+        if len(cycle) > 1 and not any(map(library_has, cycle)):
+            other = next(each for each in cycle if each != name)
+            raise unit.error(
+                function.name_at,
+                f"'{name}' and '{other}' call each other, and an AI Core has no recursion. "
+                "Use a loop",
+            )
 
 
 def _forbidden(line: str, chip: Chip) -> Iterator[tuple[str, str]]:

@@ -83,14 +83,19 @@ def _is_one_plain_function(unit: Unit, declarations: Sequence[Function]) -> bool
 
 def _mark(unit: Unit, places: Iterable[int], plain: dict[str, Function]) -> None:
     for at in places:
-        function = plain[unit.words[at]]
-        first, last = call_span(unit, at)[0], unit.past_angles(at + 1) - 1
-        before = unit.word(first - 1 - (unit.word(first - 1) == "&"))
-        is_whole = ("template" in function.specifiers) == (last > at)
-        is_address = before in _BEFORE_AN_ADDRESS and unit.word(last + 1) in _AFTER_AN_ADDRESS
-        is_member = not {".", "->"}.isdisjoint(unit.words[first:at]) or unit.word(first) == "std"
-        if is_whole and is_address and not is_member and _is_worked_out_by_the_host(unit, first):
-            unit.wrap(first, last, "__ck::host_address<", ">()")
+        span = address_span(unit, at)
+        if span and ("template" in plain[unit.words[at]].specifiers) == (span[1] > at):
+            unit.wrap(*span, "__ck::host_address<", ">()")
+
+
+def address_span(unit: Unit, at: int) -> tuple[int, int] | None:
+    """The first and last tokens of a function's name, if the host takes its address here."""
+    first, last = call_span(unit, at)[0], unit.past_angles(at + 1) - 1
+    before = unit.word(first - 1 - (unit.word(first - 1) == "&"))
+    is_address = before in _BEFORE_AN_ADDRESS and unit.word(last + 1) in _AFTER_AN_ADDRESS
+    is_member = not {".", "->"}.isdisjoint(unit.words[first:at]) or unit.word(first) == "std"
+    is_taken = is_address and not is_member and _is_worked_out_by_the_host(unit, first)
+    return (first, last) if is_taken else None
 
 
 def _is_worked_out_by_the_host(unit: Unit, at: int) -> bool:

@@ -24,7 +24,7 @@ def count_recursion(unit: Unit, codes: Sequence[Code]) -> None:
     callees: dict[str, set[str]] = defaultdict(set)
     for code in codes:
         callees[code.function.name] |= {unit.words[at] for at in code.calls} & defined
-    reachable = {name: _reachable(name, callees) for name in defined}
+    reachable = {name: reachable_from(name, callees) for name in defined}
     for code in codes:
         caller = code.function.name
         cycle = {name for name in reachable.get(caller, ()) if caller in reachable[name]}
@@ -40,7 +40,7 @@ def count_recursion(unit: Unit, codes: Sequence[Code]) -> None:
             unit.wrap(first, last, f"(__ck::recurse({arguments}), ", ")")
 
 
-def _reachable(name: str, callees: dict[str, set[str]]) -> set[str]:
+def reachable_from(name: str, callees: dict[str, set[str]]) -> set[str]:
     found, waiting = set[str](), [name]
     while waiting:
         new = callees[waiting.pop()] - found

@@ -9,6 +9,7 @@ from course_kit.sim.rewrite.host_code import (
     guard_host_lambdas,
     mark_host_addresses,
 )
+from course_kit.sim.rewrite.host_notes import note_missing_returns, note_overloaded_addresses
 from course_kit.sim.rewrite.launches import (
     find_launches,
     remember_cast_kernels,
@@ -102,6 +103,8 @@ def _add_checks(unit: Unit, found: Outline, codes: Sequence[Code], chip: Chip) -
     if chip.vendor == "cuda":
         guard_host_lambdas(unit, codes)
     mark_host_addresses(unit, found, codes)
+    note_overloaded_addresses(unit, found.functions, codes)
+    note_missing_returns(unit, found.functions)
     count_recursion(unit, codes)
     for code in codes:
         if code.function.on_device and code.on_device:

@@ -72,6 +72,13 @@ void check_virtual_call(Address address, Pc pc) {
 
 }  // namespace ck
 
+void __ck::note_on_host(const char* key) {
+  using namespace ck;
+  if (on_device) return;
+  const HostGuard guard(host_lock);
+  note(key);
+}
+
 void __ck::called_host_address() {
   using namespace ck;
   const Pc pc = CK_CALLER;

@@ -1,6 +1,7 @@
 // The C library calls no hooks, so the linker sends the user's calls through these first.
 // Defining a __wrap_ function here is all that it takes.
 #include <cassert>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -11,6 +12,7 @@
 #include "access.h"
 #include "allocations.h"
 #include "carried.h"
+#include "ck/device/clamp.h"
 #include "grid.h"
 #include "host_heap.h"
 #include "unset_on_host.h"
@@ -19,6 +21,9 @@
 
 namespace ck {
 namespace {
+
+// A device clamps a whole number that does not fit.
+long to_long(double whole) { return on_device ? __ck::clamped_to<long>(whole) : lrint(whole); }
 
 // Its first `kept` bytes have a value.
 void* new_host_block(void* block, size_t bytes, size_t kept, Pc pc) {
@@ -128,6 +133,15 @@ CK_EXPORT void* __tsan_memmove(void*, const void*, size_t) __attribute__((alias(
 CK_EXPORT void* __tsan_memset(void*, int, size_t) __attribute__((alias("__wrap_memset")));
 
 CK_EXPORT clock_t __wrap_clock() { return ck::on_device ? __ck::clock_count() : clock(); }
+
+CK_EXPORT long __wrap_lrint(double x) { return ck::to_long(rint(x)); }
+CK_EXPORT long __wrap_lrintf(float x) { return ck::to_long(rintf(x)); }
+CK_EXPORT long long __wrap_llrint(double x) { return ck::to_long(rint(x)); }
+CK_EXPORT long long __wrap_llrintf(float x) { return ck::to_long(rintf(x)); }
+CK_EXPORT long __wrap_lround(double x) { return ck::to_long(round(x)); }
+CK_EXPORT long __wrap_lroundf(float x) { return ck::to_long(roundf(x)); }
+CK_EXPORT long long __wrap_llround(double x) { return ck::to_long(round(x)); }
+CK_EXPORT long long __wrap_llroundf(float x) { return ck::to_long(roundf(x)); }
 
 CK_EXPORT int __wrap_memcmp(const void* a, const void* b, size_t bytes) {
   ck::compared(a, bytes, CK_CALLER);

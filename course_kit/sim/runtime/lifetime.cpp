@@ -40,6 +40,12 @@ Registers registers_of(const void* context) {
 #endif
 }
 
+// Where a thread's divisors are checked, a 0 never reaches the processor.
+const char* division_fault(const siginfo_t& info) {
+  const bool is_not_zero = on_device && settings.instrumented && info.si_code == FPE_INTDIV;
+  return is_not_zero ? "division-overflow" : "division-by-zero";
+}
+
 void on_signal(int number, siginfo_t* info, void* context) {
   // Flushing is not safe in a handler, and may hang on a lock that the program holds.
   alarm(1);
@@ -50,7 +56,9 @@ void on_signal(int number, siginfo_t* info, void* context) {
       number == SIGSEGV && (on_device ? device_stack.guards(address) : near_stack);
   {
     Record record("ending");
-    record.text("cause", overflow ? "stack-overflow" : number == SIGFPE ? "division-by-zero" : "");
+    record.text("cause", overflow           ? "stack-overflow"
+                         : number == SIGFPE ? division_fault(*info)
+                                            : "");
     // Places are return addresses, one past the instruction that they stand for.
     write_running(record.open("side"), pc + 1);
     record.close();

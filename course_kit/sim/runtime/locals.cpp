@@ -12,6 +12,8 @@
 namespace ck {
 namespace {
 
+constexpr size_t kMostLocalBytes = 512 << 10;
+
 // Every thread runs on the same stack, so a variable has the same address in all of them.
 struct Local {
   Address address;
@@ -76,6 +78,7 @@ void remember_local(Local local) {
   for (Local& known : launch_locals()) {
     if (known.pc == local.pc) return void(known = local);
   }
+  if (local.bytes > kMostLocalBytes) note("large-local");
   locals.push_back(local);
 }
 

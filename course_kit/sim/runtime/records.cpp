@@ -134,7 +134,7 @@ void flush_counts() {
 }
 
 void note(const char* key) {
-  static std::set<const char*> noted;
+  static auto& noted = *new std::set<const char*>;  // A static object's destructor may add one.
   if (noted.insert(key).second) Record("note").text("key", key);
 }
 

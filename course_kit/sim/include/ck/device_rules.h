@@ -44,6 +44,9 @@ void recurse(bool needs_a_frame, size_t array_bytes);
 
 // The host's code.
 
+// Adds a note to the report. `key` is a literal.
+void note_on_host(const char* key);
+
 [[noreturn]] void called_host_function(const char* name);
 [[noreturn]] void called_host_address();
 
