@@ -42,3 +42,13 @@ def test_a_quotient_that_does_not_fit_is_told_from_a_division_by_zero(case, caus
     report = simulate(PROGRAM, arguments=(case,), sanitize=False).report
 
     assert report.ending.cause == cause
+
+
+def test_a_host_file_may_define_a_function_before_it_includes_the_runtime(tmp_path):
+    (helper := tmp_path / "helper.cpp").write_text(
+        "int none() { return 0; }\n#include <cuda_runtime.h>\n"
+        "__host__ __device__ int same(int x) { return x; }\n"
+    )
+    report = simulate("int none();\nint main() { return none(); }\n", helper).report
+
+    assert (report.compile_error, report.exit_code) == ("", 0)

@@ -94,6 +94,9 @@ def translate(
     # A file with no device code may have no prelude.
     if is_gpu and any(code.on_device for code in codes):
         _add_checks(unit, found, codes, chip)
+    if is_gpu and has_kernels:
+        note_overloaded_addresses(unit, found.functions, codes)
+        note_missing_returns(unit, found.functions)
     return unit.edited()
 
 
@@ -103,8 +106,6 @@ def _add_checks(unit: Unit, found: Outline, codes: Sequence[Code], chip: Chip) -
     if chip.vendor == "cuda":
         guard_host_lambdas(unit, codes)
     mark_host_addresses(unit, found, codes)
-    note_overloaded_addresses(unit, found.functions, codes)
-    note_missing_returns(unit, found.functions)
     count_recursion(unit, codes)
     for code in codes:
         if code.function.on_device and code.on_device:
