@@ -83,9 +83,18 @@ def test_no_buffer_takes_a_huge_page_of_512_mb(emulate):
 
 def test_a_stack_overflow_is_told_from_other_crashes(emulate):
     emulate()
-    endless = "__device__ int f(int n) { volatile int x[64]; x[0] = n; return f(n + 1) + x[0]; }"
+    # Through a pointer, since a plain recursion is stopped earlier, at the device's limit.
+    endless = """
+    __device__ int f(void* self) {
+      volatile int x[64];
+      x[0] = 1;
+      return ((int (*)(void*))self)(self) + x[0];
+    }
+    __global__ void k() { f((void*)f); }
+    int main() { k<<<1, 1>>>(); }
+    """
 
-    ran = simulate(f"{endless}\n__global__ void k() {{ f(0); }}\nint main() {{ k<<<1, 1>>>(); }}")
+    ran = simulate(endless)
 
     assert ran.report.ending.cause == "stack-overflow"
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence, Set
 
 from course_kit.chips import Chip
-from course_kit.sim.ascend.rewrite import rewrite_for_ascend
 from course_kit.sim.rewrite.host_code import (
     guard_host_functions,
     guard_host_lambdas,
@@ -64,6 +63,8 @@ def translate(
         apply_launch_bounds(unit, found.functions)
     Rules(unit, found.functions, library_has, chip).check(launches, codes)
     if chip.vendor == "npu":
+        from course_kit.sim.ascend.rewrite import rewrite_for_ascend  # Others start without it.
+
         rewrite_for_ascend(chip, unit, found.functions, library_has)
     for at, word in enumerate(unit.words):
         if word in _MARKERS:
