@@ -64,7 +64,9 @@ def test_each_cell_that_does_not_do_as_it_says_turns_it_red(tmp_path):
 def test_the_hardware_suite_fails_without_its_device():
     absent = "npu" if load_backend("npu").obstacle("ascendc") else "musa"
     settings = [f"BACKEND={absent}", "SETUP=no", f"PYTHON={sys.executable}", "PART=1/2"]
-    outside = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
+    outside = {
+        name: value for name, value in os.environ.items() if not name.startswith(("MAKE", "ARGS"))
+    }
 
     done = subprocess.run(
         ["make", "test-hardware", *settings],

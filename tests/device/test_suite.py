@@ -77,7 +77,9 @@ def checkout(tmp_path):
 
 
 def make(checkout, *words):
-    outside = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "PYTHONPATH"))}
+    outside = {
+        k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "ARGS", "PYTHONPATH"))
+    }
     return subprocess.run(
         ["make", *words], cwd=checkout, env=outside, capture_output=True, text=True
     )
