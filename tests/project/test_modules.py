@@ -12,7 +12,7 @@ for module in pkgutil.walk_packages(course_kit.__path__, "course_kit."):
         if module.name != "course_kit.__main__":
             importlib.import_module(module.name)
     except ModuleNotFoundError as error:
-        if error.name not in ("torch", "triton", "taichi", "jupyterhub"):
+        if error.name not in ("torch", "triton", "taichi", "jupyterhub", "jupyter_server"):
             raise
 """
 
