@@ -14,7 +14,7 @@ SCENARIOS_IN_A_BATCH = 8
 
 
 def batches() -> list[list[str]]:
-    """Scenarios, CUDA and Triton take turns, so that a run cut short has some of each."""
+    """Scenarios and answers take turns, so that a run cut short has some of each."""
     return _in_turns(scenario_batches(), answer_batches())
 
 
